@@ -1,0 +1,52 @@
+"""A study: its sample sheet, a table for each layer, and perhaps a network."""
+
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from modeling.molecules import Molecules
+
+TOLERANT, SENSITIVE, RESISTANT = "tolerant", "sensitive", "resistant"
+
+
+@dataclass(frozen=True, eq=False)
+class Study:
+    """Measurements as the user gave them, untransformed.
+
+    `samples` is indexed by sample id (text). Of its standard columns, `outcome`, `subject`,
+    `host`, `pathogen`, `batch` and `holdout_group` hold text and `load` and `health` hold floats;
+    a blank is NaN, and any column may be absent. Each of `layers` is samples × molecules, floats
+    with NaN for missing, over any subset of the sheet's samples.
+    """
+
+    name: str
+    samples: pd.DataFrame
+    layers: dict[str, pd.DataFrame]
+    network: pd.DataFrame | None = None  # see modeling.network.edges
+    labels: dict[str, str] = field(default_factory=dict)  # outcome -> the user's own word for it
+    notes: tuple[str, ...] = ()  # how the files were understood, as sentences
+
+    @cached_property
+    def molecules(self) -> Molecules:
+        pairs = [(layer, name) for layer, table in self.layers.items() for name in table.columns]
+        return Molecules(tuple(layer for layer, _ in pairs), tuple(name for _, name in pairs))
+
+    @cached_property
+    def values(self) -> np.ndarray:
+        """Samples × molecules, in the order of the sheet and of `molecules`."""
+        index = self.samples.index
+        return np.hstack([table.reindex(index).to_numpy(float) for table in self.layers.values()])
+
+    def column(self, name: str) -> pd.Series:
+        """A column of the sheet; all blank if the sheet does not have it."""
+        if name in self.samples:
+            return self.samples[name]
+        return pd.Series(np.nan, index=self.samples.index, dtype=object)
+
+    def select(self, rows: np.ndarray) -> "Study":
+        """The study with only these samples, given as positions or a mask."""
+        samples = self.samples.iloc[rows]
+        layers = {name: t[t.index.isin(samples.index)] for name, t in self.layers.items()}
+        return replace(self, samples=samples, layers=layers)
