@@ -1,12 +1,10 @@
 """Which measured molecules the names in a network stand for."""
 
-from collections.abc import Iterable
-from itertools import islice
-
 import numpy as np
 import pandas as pd
 
 from modeling.molecules import Molecules
+from modeling.wording import examples
 
 
 def match_edges(edges: pd.DataFrame, molecules: Molecules) -> pd.DataFrame:
@@ -35,7 +33,7 @@ def mismatch_message(edges: pd.DataFrame, molecules: Molecules) -> str:
     unknown = (name for name in names if not molecules.matches(name))
     return (
         f"No edge of the network joins two measured molecules. The network has names like "
-        f"{_examples(unknown)}; the data have names like {_examples(molecules.names)}. "
+        f"{examples(unknown)}; the data have names like {examples(molecules.names)}. "
         "Use the same kind of name in both, such as gene symbols."
     )
 
@@ -51,7 +49,3 @@ def _positions_by_layer(names: list[str], molecules: Molecules) -> np.ndarray:
             if layers.count(layer) == 1:  # 'abc' could be Abc or ABC: do not guess
                 positions[row, columns[layer]] = position
     return positions
-
-
-def _examples(names: Iterable[str]) -> str:
-    return ", ".join(islice(names, 3))

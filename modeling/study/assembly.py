@@ -1,0 +1,79 @@
+"""A sample sheet, tables and a network put together as a Study."""
+
+from collections.abc import Mapping
+
+import pandas as pd
+
+from modeling.delimited import column_key
+from modeling.errors import InputError
+from modeling.study.layers import make_layer
+from modeling.study.outcomes import name_states, unify_spellings
+from modeling.study.sheet import LABEL_COLUMNS
+from modeling.study.study import Study
+from modeling.wording import count, examples
+
+
+def assemble(
+    name: str,
+    sheet: pd.DataFrame,
+    tables: Mapping[str, pd.DataFrame],
+    network: pd.DataFrame | None = None,
+    *,
+    tolerant: str | None = None,
+    outcome: str = "outcome",
+) -> Study:
+    """Match each table, either way round, to the sheet, and note how all was understood.
+
+    `outcome` names the sheet's column of outcomes, and `tolerant` the label that means tolerant.
+    """
+    if not tables:
+        raise InputError(
+            f"{name} has no table of measurements. Add one, such as transcriptome.csv, with a "
+            "row for each molecule and a column for each sample."
+        )
+    samples, notes = _unify_labels(_choose_outcome(sheet, outcome))
+    labels: dict[str, str] = {}
+    if "outcome" in samples or tolerant is not None:
+        outcomes = samples.get("outcome", pd.Series(dtype=str))
+        samples["outcome"], labels = name_states(outcomes, tolerant)
+        notes.append(_describe_outcomes(samples["outcome"], labels))
+    layers = {}
+    for layer, table in tables.items():
+        layers[layer], layer_notes = make_layer(layer, table, samples.index.tolist())
+        notes += [*layer_notes, *table.attrs.get("notes", [])]
+    if network is not None:
+        notes += network.attrs.get("notes", [])
+    return Study(name, samples, layers, network, labels, tuple(notes))
+
+
+def _choose_outcome(sheet: pd.DataFrame, outcome: str) -> pd.DataFrame:
+    if outcome == "outcome":
+        return sheet
+    alike = [name for name in sheet if column_key(name) == column_key(outcome)]
+    if not alike:
+        raise InputError(
+            f"The sample sheet has no column called '{outcome}'. "
+            f"Choose among {examples(sheet.columns, 12)}."
+        )
+    return sheet.assign(outcome=sheet[outcome if outcome in alike else alike[0]])
+
+
+def _unify_labels(sheet: pd.DataFrame) -> tuple[pd.DataFrame, list[str]]:
+    samples, notes = sheet.copy(), []
+    for name in sheet.columns.intersection(LABEL_COLUMNS):
+        typed = sheet[name].astype(str)
+        samples[name] = unified = unify_spellings(typed)
+        changed = unified.notna() & (unified != typed)
+        if changed.any():
+            pairs = ("'" + typed[changed] + "' as '" + unified[changed] + "'").unique()
+            notes.append(f"Sample sheet, column '{name}': read {examples(pairs)}.")
+    return samples, notes
+
+
+def _describe_outcomes(states: pd.Series, labels: dict[str, str]) -> str:
+    parts = [
+        f"{number} {state}" + (f" ('{labels[state]}')" if state in labels else "")
+        for state, number in states.value_counts().sort_index().items()
+    ]
+    parts += [f"{states.isna().sum()} unlabelled"] if states.hasnans else []
+    return f"Outcomes of the {count(len(states), 'sample')}: {examples(parts, 8)}."

@@ -1,0 +1,107 @@
+"""A table made into a layer: the sheet's samples, and each molecule once."""
+
+import numpy as np
+import pandas as pd
+
+from modeling.errors import InputError
+from modeling.study.sample_ids import match_ids, samples_in_rows
+from modeling.study.sheet import STANDARD_COLUMNS
+from modeling.wording import count, examples
+
+# What Excel makes of MARCH1, SEPT2, DEC1 or OCT4: 1-Mar, Mar-01, 01-Mar-24, 2024-03-01, 3/1/2024.
+MONTH = "(?:feb|mar|apr|sep|sept|oct|nov|dec)"
+EXCEL_DATE = (
+    rf"\d\d?[-. ]{MONTH}(?:-\d{{2,4}})?|{MONTH}-\d\d"
+    r"|\d{4}-\d\d-\d\d(?: 00:00:00)?|\d\d?/\d\d?/\d{2,4}"
+)
+# As molecules, these would give the outcome away or count every other molecule twice.
+NOT_MOLECULES = [*STANDARD_COLUMNS, "total", "grand total", "sum", "mean", "average"]
+
+
+def make_layer(name: str, table: pd.DataFrame, sheet: list[str]) -> tuple[pd.DataFrame, list[str]]:
+    """Samples × molecules under the sheet's ids and in its order, and notes on what was done."""
+    what = f"the table '{name}'"
+    if table.empty:
+        raise InputError(f"There are no measurements in {what}. Remove it or add them.")
+    table = table.set_axis(table.index.astype(str)).set_axis(table.columns.astype(str), axis=1)
+    if not samples_in_rows(what, table.index.tolist(), table.columns.tolist(), sheet):
+        table = table.T
+    table, sample_notes = _match_samples(what, table, sheet)
+    table, name_notes = _drop_non_molecules(table)
+    table, date_notes = _keep_dates_apart(table)
+    table, merge_notes = _merge_repeats(table.astype(float))
+    blank = np.isnan(table.to_numpy())
+    if blank.all():
+        raise InputError(f"There are no measurements in {what} for the sheet's samples. Add them.")
+    size = f"{count(table.shape[1], 'molecule')} in {len(table):,} of the sheet's "
+    size += count(len(sheet), "sample")
+    size += f", with {count(blank.sum(), 'value')} missing." if blank.any() else "."
+    notes = [size, *sample_notes, *name_notes, *date_notes, *merge_notes]
+    table = table.rename_axis(index="sample", columns=None)
+    table.attrs = {}
+    return table, [f"{name}: {note}" for note in notes]
+
+
+def _match_samples(
+    what: str, table: pd.DataFrame, sheet: list[str]
+) -> tuple[pd.DataFrame, list[str]]:
+    matched = match_ids(table.index, sheet)
+    known = table.index.isin(matched)
+    if (repeated := table.index[known & table.index.duplicated()]).size:
+        raise InputError(
+            f"The sample '{repeated[0]}' appears more than once in {what}. "
+            "Delete one, or give each its own id here and in the sample sheet."
+        )
+    layer = table[known].rename(index=matched)
+    found = set(layer.index)
+    lists = {
+        "ids matched despite their spelling": [
+            f"{old} as {matched[old]}" for old in table.index[known] if matched[old] != old
+        ],
+        "left out, as they are not in the sample sheet": table.index[~known].tolist(),
+        "samples of the sheet that it lacks": [name for name in sheet if name not in found],
+    }
+    notes = [f"{title}: {examples(names)}." for title, names in lists.items() if names]
+    return layer.loc[[name for name in sheet if name in found]], notes
+
+
+def _drop_non_molecules(table: pd.DataFrame) -> tuple[pd.DataFrame, list[str]]:
+    names = table.columns
+    # One NA is a gene (influenza's neuraminidase); several are R's mark for no name.
+    unnamed = names.isin(["", "---", "#N/A"]) | ((names == "NA") & names.duplicated(keep=False))
+    other = names.str.lower().isin(NOT_MOLECULES)
+    notes = [f"left out {count(unnamed.sum(), 'molecule')} with no name."] if unnamed.any() else []
+    if other.any():
+        notes.append(f"left out, as they are not molecules: {examples(names[other])}.")
+    return table.loc[:, ~(unnamed | other)], notes
+
+
+def _keep_dates_apart(table: pd.DataFrame) -> tuple[pd.DataFrame, list[str]]:
+    """Two rows called 1-Mar are two genes, MARC1 and MARCH1, so they are never merged."""
+    names = table.columns.to_series(index=range(table.shape[1]))
+    dates = names[names.str.fullmatch(EXCEL_DATE, case=False)]
+    if dates.empty:
+        return table, []
+    copy = dates.groupby(dates).cumcount() + 1
+    names[dates.index] = dates.where(copy == 1, dates + " (" + copy.astype(str) + ")")
+    note = (
+        f"some names look like genes that Excel turned into dates: {examples(dates.unique())}. "
+        "They are kept as they are, and will match no network until you restore their names."
+    )
+    return table.set_axis(pd.Index(names), axis=1), [note]
+
+
+def _merge_repeats(table: pd.DataFrame) -> tuple[pd.DataFrame, list[str]]:
+    """Counts are added up, so they stay counts; other values are averaged."""
+    repeated = table.columns.duplicated(keep=False)
+    if not repeated.any():
+        return table, []
+    values = np.nan_to_num(table.to_numpy())
+    are_counts = (values >= 0).all() and (values == values.round()).all()
+    groups = table.loc[:, repeated].T.groupby(level=0, sort=False)
+    merged = (groups.sum(skipna=False) if are_counts else groups.mean()).T
+    layer = pd.concat([table.loc[:, ~repeated], merged], axis=1)[table.columns.unique()]
+    rule = "added up, as the table holds counts" if are_counts else "averaged"
+    return layer, [
+        f"the values of names that appear more than once were {rule}: {examples(merged)}."
+    ]
