@@ -1,15 +1,10 @@
 """CSV and TSV files as people save them, read as cells of text."""
 
-import csv
 import gzip
-import io
 import re
 import zipfile
 import zlib
-from collections import Counter
-from collections.abc import Callable
 from dataclasses import dataclass
-from itertools import islice
 from pathlib import Path
 
 import numpy as np
@@ -19,13 +14,12 @@ import pyarrow.compute as pc
 from pyarrow import csv as arrow_csv
 
 from modeling.errors import InputError
+from modeling.header import HeaderTest, Rows, find_header, split_top
+from modeling.wording import count
 
 File = Path | zipfile.Path
-Rows = list[list[str]]
 
 MAX_MEGABYTES = 500  # for one file, unpacked
-DELIMITERS = "\t;,"  # a tie goes to the earlier: commas are also decimal marks
-TOP_ROWS = 60  # the header is looked for among these
 SAVE_AS = "Save it as 'CSV UTF-8' and try again."
 
 
@@ -52,11 +46,6 @@ def as_file(path: str | File) -> File:
     return Path(path) if isinstance(path, str) else path
 
 
-def column_key(name: str) -> str:
-    """A column's name apart from case and punctuation: 'Sample ID' is `sample_id`."""
-    return re.sub(r"[\W_]+", "_", name.casefold()).strip("_")
-
-
 def read_text(file: File, *, top_only: bool = False) -> str:
     """The text of a UTF-8 file, which may be gzipped."""
     data = _read_bytes(file, top_only)
@@ -74,21 +63,21 @@ def read_text(file: File, *, top_only: bool = False) -> str:
 
 def top_rows(file: File) -> Rows:
     """The first rows of a file, without reading the rest."""
-    return _split_top(file.name, read_text(file, top_only=True))[1]
+    return split_top(read_text(file, top_only=True))[1]
 
 
-def read_cells(file: File, is_header: Callable[[list[str]], bool] | None = None) -> Cells:
-    """The header is the first row that `is_header` accepts, or else the first full row."""
+def read_cells(file: File, is_header: HeaderTest | None = None) -> Cells:
+    """Titles above the header are passed over; `is_header` helps to tell which row it is."""
     text = read_text(file)
-    delimiter, top = _split_top(file.name, text)
-    start = _find_header(file.name, top, is_header)
-    header, width = top[start], _usual_width(top[start + 1 :])[0] or len(top[start])
-    if len(header) == width - 1 and any(len(r) == width and r[-1] for r in top[start + 1 :]):
-        header = ["", *header]  # R's write.table gives the column of row names no header
-    header = header[:width] if not any(header[width:]) else header
-    header = header + [""] * (width == len(header) + 1)
+    delimiter, top = split_top(text)
+    if not any(cell.strip(",;") for row in top for cell in row):
+        raise InputError(f"{file.name} has no header at the top. Start it with the column names.")
+    start, header = find_header(top, is_header)
     columns, rows = _parse(file.name, text, delimiter, start + 1, len(header))
-    return _without_blanks(Cells(file.name, delimiter, header, rows, columns))
+    cells = _without_blanks(Cells(file.name, delimiter, header, rows, columns))
+    if '"' in text:
+        _check_quotes(cells)
+    return cells
 
 
 def _read_bytes(file: File, top_only: bool) -> bytes:
@@ -110,39 +99,6 @@ def _read_bytes(file: File, top_only: bool) -> bytes:
     except (OSError, EOFError, zlib.error, zipfile.BadZipFile, RuntimeError) as error:
         raise InputError(f"{file.name} cannot be opened ({error}). {SAVE_AS}") from None
     return data
-
-
-def _split_top(name: str, text: str) -> tuple[str, Rows]:
-    """The delimiter that gives most rows the same number of cells, and the first rows."""
-    top = io.StringIO(text[: 2**22], newline=None)
-    lines = list(islice(top, TOP_ROWS))
-    tries = {}
-    for delimiter in DELIMITERS:
-        try:
-            rows = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
-            tries[delimiter] = [[cell.strip() for cell in row] for row in rows]
-        except csv.Error:  # a wide table's whole row is too long to be one cell
-            continue
-    if not tries:
-        raise InputError(f"{name} is not a table of rows and columns. {SAVE_AS}")
-    delimiter = max(tries, key=lambda d: _usual_width(tries[d])[1])
-    return delimiter, tries[delimiter]
-
-
-def _usual_width(rows: Rows) -> tuple[int, int]:
-    """The commonest number of cells above one, and how many rows have it."""
-    widths = Counter(len(row) for row in rows if len(row) > 1 and any(row))
-    return max(widths.items(), key=lambda pair: pair[::-1], default=(0, 0))
-
-
-def _find_header(name: str, top: Rows, is_header: Callable[[list[str]], bool] | None) -> int:
-    filled = [1 + sum(map(bool, row[1:])) if any(row) else 0 for row in top]
-    if not any(filled):
-        raise InputError(f"{name} has only empty rows at the top. Start it with the header row.")
-    width = _usual_width(top)[0]
-    full = [i for i, row in enumerate(top) if 2 * filled[i] > max(filled) and len(row) >= width - 1]
-    named = [i for i in full if is_header and is_header(top[i])]
-    return next(iter(named + full), filled.index(max(filled)))
 
 
 def _parse(
@@ -174,13 +130,24 @@ def _parse(
     for row in uneven:
         if row.text.strip(f' \t\r\n"{delimiter}') and not row.text.startswith("#"):
             raise InputError(
-                f"{name}, row {row.number}, has {row.actual_columns} cells where the header has "
-                f"{width}: '{row.text.strip()[:40]}'. Complete or delete that row, and check it "
-                "for a stray separator or quotation mark."
+                f"{name}, row {row.number}, has {count(row.actual_columns, 'cell')} where the "
+                f"header has {width}: '{row.text.strip()[:40]}'. Complete or delete that row, "
+                "and check it for a stray separator or quotation mark."
             )
     rows = np.arange(table.num_rows + len(uneven)) + skip + 1
     cells = pa.concat_arrays([chunk for column in table.columns for chunk in column.chunks])
     return pc.utf8_trim_whitespace(cells), np.setdiff1d(rows, [row.number for row in uneven])
+
+
+def _check_quotes(cells: Cells) -> None:
+    """A quotation mark left open swallows the rows below it into one cell."""
+    for position in np.flatnonzero(pc.match_substring_regex(cells.text, "[\r\n]")):
+        lines = cells.text[position].as_py().splitlines()[1:]
+        if any(line.count(cells.delimiter) == len(cells.header) - 1 for line in lines):
+            row = cells.rows[position % len(cells.rows)]
+            raise InputError(
+                f"{cells.file}, row {row}, has a quotation mark that is not closed. Remove it."
+            )
 
 
 def _without_blanks(cells: Cells) -> Cells:

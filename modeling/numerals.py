@@ -16,6 +16,7 @@ MISSING_NUMBERS = [*BLANKS, "n.a.", "none", "missing", "-", "--", "–", "—", 
 
 NUMBER = r"^[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?$"
 NUMBER_WITH_MARKS = r"^[+-]?[.,]?\d[\d.,]*([eE][+-]?\d+)?$"
+SPACED = "[\u00a0\u202f’](\\d{3})"  # French and Swiss thousands
 THOUSANDS = {
     ",": r"^[+-]?[1-9]\d{0,2}(,\d{3})+(\.\d*)?$",
     ".": r"^[+-]?[1-9]\d{0,2}(\.\d{3})+(,\d*)?$",
@@ -32,7 +33,8 @@ def parse_numbers(text: pa.Array, delimiter: str, place: Place) -> tuple[np.ndar
         with suppress(pa.ArrowInvalid):
             values = text.cast(pa.float64())
     if values is None:
-        plain = _with_decimal_points(pc.replace_substring(text, "−", "-"), delimiter, place)
+        plain = pc.replace_substring_regex(pc.replace_substring(text, "−", "-"), SPACED, r"\1")
+        plain = _with_decimal_points(plain, delimiter, place)
         values = _null_where(pc.invert(pc.match_substring_regex(plain, NUMBER)), plain)
     numbers = values.cast(pa.float64()).to_numpy(zero_copy_only=False)
     return numbers, _mask(text.is_valid()) & ~np.isfinite(numbers)

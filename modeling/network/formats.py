@@ -4,18 +4,19 @@ from collections.abc import Mapping
 
 import pandas as pd
 
-from modeling.delimited import Cells, File, as_file, column_key, read_cells, read_text
+from modeling.delimited import Cells, File, as_file, read_cells, read_text
 from modeling.errors import InputError
+from modeling.header import column_key
 from modeling.network.edges import COLUMNS, edge_table
 from modeling.numerals import BLANKS, number_column
 from modeling.wording import examples
 
 # The names that the two ends go by, and whether those names imply a direction.
 END_COLUMNS = {
+    ("regulator", "target"): True,  # beside these, a column 'source' names a database
+    ("tf", "target"): True,
     ("source", "target"): True,
     ("from", "to"): True,
-    ("regulator", "target"): True,
-    ("tf", "target"): True,
     ("node1", "node2"): False,
     ("gene1", "gene2"): False,
     ("protein1", "protein2"): False,
@@ -62,8 +63,8 @@ def _read_edge_list(cells: Cells) -> pd.DataFrame:
             f"{cells.file} needs a header row with the columns 'source' and 'target'. "
             f"Its first row has {examples(cells.header)}."
         )
-    # Where an edge list also has its own 'source' (a database, say), the named ends win.
-    names = {key: key for key in COLUMNS[2:]} | dict(zip(ends, COLUMNS, strict=False))
+    names = {key: key for key in COLUMNS[2:]} | {"is_directed": "directed"}
+    names |= dict(zip(ends, COLUMNS, strict=False))
     used = [names.get(column_key(name)) for name in cells.header]
     table = cells.frame().set_axis(used, axis=1).loc[:, [name is not None for name in used]]
     if table.columns.has_duplicates:
@@ -82,6 +83,8 @@ def _interpret(table: pd.DataFrame, cells: Cells, directed: bool) -> pd.DataFram
             raise InputError(
                 f"{cells.file}, row {blank.idxmax()}, has no {end}. Fill it in or delete the row."
             )
+    if (again := table["target"].str.lower() == "target").any():
+        raise InputError(f"{cells.file}, row {again.idxmax()}, repeats the header. Delete it.")
     for name in table.columns.intersection(list(CHOICES)):
         table[name] = _choose(table[name], cells.file, *CHOICES[name])
     if "directed" not in table:

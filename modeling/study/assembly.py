@@ -4,11 +4,11 @@ from collections.abc import Mapping
 
 import pandas as pd
 
-from modeling.delimited import column_key
 from modeling.errors import InputError
+from modeling.header import column_key
 from modeling.study.layers import make_layer
 from modeling.study.outcomes import name_states, unify_spellings
-from modeling.study.sheet import LABEL_COLUMNS
+from modeling.study.sheet import LABEL_COLUMNS, STANDARD_COLUMNS
 from modeling.study.study import Study
 from modeling.wording import count, examples
 
@@ -37,6 +37,8 @@ def assemble(
         outcomes = samples.get("outcome", pd.Series(dtype=str))
         samples["outcome"], labels = name_states(outcomes, tolerant)
         notes.append(_describe_outcomes(samples["outcome"], labels))
+    if others := [column for column in samples if column not in [*STANDARD_COLUMNS, outcome]]:
+        notes.append(f"Sample sheet columns kept for display only: {examples(others, 8)}.")
     layers = {}
     for layer, table in tables.items():
         layers[layer], layer_notes = make_layer(layer, table, samples.index.tolist())

@@ -3,8 +3,9 @@
 import zipfile
 from pathlib import Path
 
-from modeling.delimited import File, column_key
+from modeling.delimited import File
 from modeling.errors import InputError
+from modeling.header import column_key
 from modeling.network.formats import read_network
 from modeling.study.assembly import assemble
 from modeling.study.kinds import READABLE, file_kind, layer_name, suffix
@@ -29,7 +30,7 @@ UNREADABLE_DATA = (
 
 
 def read_study(path: str | Path, *, tolerant: str | None = None, outcome: str = "outcome") -> Study:
-    """`outcome` names the sheet's column of outcomes, and `tolerant` the label that means tolerant."""
+    """The study in a folder or a zip. `tolerant` and `outcome` are as in `assemble`."""
     path = Path(path)
     if path.is_dir():
         return _read_folder(path.resolve().name, path, tolerant, outcome)

@@ -3,15 +3,17 @@
 from pathlib import PurePath
 from typing import Literal
 
-from modeling.delimited import File, as_file, column_key, top_rows
+from modeling.delimited import File, as_file, top_rows
 from modeling.errors import InputError
+from modeling.header import Rows, column_key, looks_numeric
 from modeling.network.formats import is_network_header
-from modeling.study.sheet import STANDARD_COLUMNS, has_id_column
+from modeling.study.sheet import has_id_column
 
 Kind = Literal["samples", "network", "layer"]
 
 READABLE = (".csv", ".tsv", ".txt", ".tab", ".sif")
 SHEET_NAMES = {"samples", "sample_sheet", "samplesheet", "metadata", "sample_metadata"}
+SHEET_COLUMNS = {"outcome", "host", "pathogen", "holdout_group"}  # `time` could head a table's too
 WIDEST_SHEET = 100  # columns; a wider file that has an outcome column is a table with one
 
 
@@ -27,8 +29,8 @@ def file_kind(path: str | File) -> Kind:
         return "network"
     if name in SHEET_NAMES:
         return "samples"
-    rows = [row for row in top_rows(file) if len(row) <= WIDEST_SHEET]
-    if any(map(_is_sheet_header, rows)):
+    rows = [row for row in top_rows(file) if any(row) and len(row) <= WIDEST_SHEET]
+    if any(_heads_a_sheet(row, rows[i + 1 :]) for i, row in enumerate(rows)):
         return "samples"
     return "network" if any(map(is_network_header, rows)) else "layer"
 
@@ -47,6 +49,8 @@ def _unzipped(file: File) -> PurePath:
     return name.with_suffix("") if name.suffix.lower() == ".gz" else name
 
 
-def _is_sheet_header(row: list[str]) -> bool:
-    standard = any(column_key(name) in STANDARD_COLUMNS for name in row)
-    return standard and (has_id_column(row) or column_key(row[0]) in ("", "id"))
+def _heads_a_sheet(row: list[str], below: Rows) -> bool:
+    if SHEET_COLUMNS.intersection(map(column_key, row)):
+        return has_id_column(row) or column_key(row[0]) in ("", "id")
+    numeric = [looks_numeric(cell) for cells in below for cell in cells[1:] if cell]
+    return has_id_column(row) and bool(below) and 2 * sum(numeric) <= len(numeric)

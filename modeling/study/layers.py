@@ -5,7 +5,7 @@ import pandas as pd
 
 from modeling.errors import InputError
 from modeling.study.sample_ids import match_ids, samples_in_rows
-from modeling.study.sheet import STANDARD_COLUMNS
+from modeling.study.sheet import STANDARD_COLUMNS, SUMMARIES
 from modeling.wording import count, examples
 
 # What Excel makes of MARCH1, SEPT2, DEC1 or OCT4: 1-Mar, Mar-01, 01-Mar-24, 2024-03-01, 3/1/2024.
@@ -15,7 +15,7 @@ EXCEL_DATE = (
     r"|\d{4}-\d\d-\d\d(?: 00:00:00)?|\d\d?/\d\d?/\d{2,4}"
 )
 # As molecules, these would give the outcome away or count every other molecule twice.
-NOT_MOLECULES = [*STANDARD_COLUMNS, "total", "grand total", "sum", "mean", "average"]
+NOT_MOLECULES = [*STANDARD_COLUMNS, *SUMMARIES]
 
 
 def make_layer(name: str, table: pd.DataFrame, sheet: list[str]) -> tuple[pd.DataFrame, list[str]]:
@@ -32,7 +32,10 @@ def make_layer(name: str, table: pd.DataFrame, sheet: list[str]) -> tuple[pd.Dat
     table, merge_notes = _merge_repeats(table.astype(float))
     blank = np.isnan(table.to_numpy())
     if blank.all():
-        raise InputError(f"There are no measurements in {what} for the sheet's samples. Add them.")
+        raise InputError(
+            f"No named molecule in {what} has a value for any sample of the sheet. "
+            "Fill in the names and the values, or remove the table."
+        )
     size = f"{count(table.shape[1], 'molecule')} in {len(table):,} of the sheet's "
     size += count(len(sheet), "sample")
     size += f", with {count(blank.sum(), 'value')} missing." if blank.any() else "."

@@ -1,5 +1,7 @@
 """The user's outcome labels as the model's states."""
 
+from unicodedata import normalize
+
 import pandas as pd
 
 from modeling.errors import InputError
@@ -43,4 +45,4 @@ def _chosen_states(labels: list[str], tolerant: str) -> dict[str, str]:
 
 
 def _key(label: str) -> str:
-    return "".join(label.split()).casefold()
+    return "".join(normalize("NFKC", label).split()).casefold().removesuffix(".")

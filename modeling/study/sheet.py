@@ -2,8 +2,9 @@
 
 import pandas as pd
 
-from modeling.delimited import Cells, File, as_file, column_key, read_cells
+from modeling.delimited import Cells, File, as_file, read_cells
 from modeling.errors import InputError
+from modeling.header import column_key
 from modeling.numerals import BLANKS, number_column
 from modeling.wording import examples
 
@@ -11,6 +12,7 @@ ID_COLUMNS = ["sample", "sample_id", "sampleid", "sample_name", "samples"]
 LABEL_COLUMNS = ["outcome", "subject", "host", "pathogen", "batch", "holdout_group"]
 NUMBER_COLUMNS = ["load", "health"]
 STANDARD_COLUMNS = [*LABEL_COLUMNS, *NUMBER_COLUMNS, "time"]
+SUMMARIES = ["total", "grand total", "sum", "mean", "average"]  # rows that spreadsheets add
 
 
 def read_sheet(path: str | File) -> pd.DataFrame:
@@ -59,16 +61,13 @@ def _check_ids(ids: pd.Series, file: str) -> None:
         raise InputError(
             f"{file}, row {blank.idxmax()}, has no sample id. Fill it in or delete the row."
         )
-    if (header := ids.str.lower().isin(ID_COLUMNS)).any():
-        raise InputError(f"{file}, row {header.idxmax()}, repeats the header. Delete that row.")
+    if (stray := ids.str.lower().isin([*ID_COLUMNS, *SUMMARIES])).any():
+        row = stray.idxmax()
+        raise InputError(f"{file}, row {row}: '{ids[row]}' is not a sample. Delete that row.")
     if ids.duplicated().any():
         name = ids[ids.duplicated()].iloc[0]
         raise InputError(
             f"{file} has the sample '{name}' more than once, in rows "
             f"{examples(ids.index[ids == name])}. Give each sample its own id; samples from "
             "one person or animal share a value in the column 'subject'."
-        )
-    if (broken := ids.str.contains("\n")).any():
-        raise InputError(
-            f"{file}, row {broken.idxmax()}, has a quotation mark that is not closed. Remove it."
         )

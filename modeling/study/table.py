@@ -5,8 +5,9 @@ from collections.abc import Iterable
 import numpy as np
 import pandas as pd
 
-from modeling.delimited import SAVE_AS, Cells, File, as_file, column_key, read_cells
+from modeling.delimited import SAVE_AS, Cells, File, as_file, read_cells
 from modeling.errors import InputError
+from modeling.header import column_key
 from modeling.numerals import not_a_number, parse_numbers
 from modeling.study.sample_ids import match_ids, samples_in_rows
 from modeling.study.sheet import ID_COLUMNS
@@ -23,16 +24,19 @@ def read_table(path: str | File, sample_ids: Iterable[str] | None = None) -> pd.
     cells = read_cells(as_file(path))
     _check_shape(cells)
     values, unreadable = _numbers(cells)
-    is_text = unreadable.any(axis=1) & ~np.isfinite(values).any(axis=1)
-    named_by = _name_column(cells, is_text, unreadable.any(axis=1), sheet)
+    has_text = np.count_nonzero(unreadable, axis=1) > 0
+    is_text = has_text & ~np.isfinite(values).any(axis=1)
+    named_by = _name_column(cells, is_text, has_text, sheet)
     names, header = cells.column(named_by), np.array(cells.header, dtype=object)
     others = np.arange(len(header)) != named_by
+    others[0] &= bool(header[0])  # R's and pandas's row numbers
+    _check_names(cells, named_by, others, sheet)
     if sheet:
         in_rows = samples_in_rows(cells.file, names, list(header[others]), sheet)
     else:
         in_rows = column_key(header[named_by]) in ID_COLUMNS
     if sheet and not in_rows:  # then the sheet says which columns have to be numbers
-        is_text = unreadable.any(axis=1) & ~pd.Index(header).isin(match_ids(header, sheet))
+        is_text = has_text & ~pd.Index(header).isin(match_ids(header, sheet))
     used = others & ~is_text
     _check_numbers(cells, values, unreadable, used, names)
     table = pd.DataFrame(values[used], pd.Index(header[used], dtype=str), pd.Index(names))
@@ -83,6 +87,15 @@ def _name_column(cells: Cells, is_text: np.ndarray, has_text: np.ndarray, sheet:
         if len(match_ids(cells.column(column), sheet)) > len(cells.rows) / 2:
             return column
     return candidates[1]
+
+
+def _check_names(cells: Cells, named_by: int, others: np.ndarray, sheet: list[str]) -> None:
+    heading = cells.header[named_by]
+    if heading in sheet or not others.any():
+        raise InputError(
+            f"{cells.file} needs a column of names and then columns of numbers, but its columns "
+            f"are {examples(cells.header)}. Put the molecules' names in the first column."
+        )
 
 
 def _check_numbers(

@@ -1,0 +1,66 @@
+import pytest
+
+from modeling.errors import InputError
+from modeling.study import file_kind, read_sheet
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "sample,outcome,load,time,holdout_group,Cage\n007,ill,1.5,day 1,01,NA\nNA,,0,2,02,3\n",
+        "\ufeffMy study;;;;;\r\n\r\nSample ID; OUTCOME;Load;Time;Holdout group;Cage\r\n"
+        "007 ;ill;1,5;day 1;01;\r\n;;;;;\r\nNA;#N/A;0;2;02;3\r\n",
+        '"","outcome","load","time","holdout_group","Cage"\n'
+        '"007","ill",1.5,"day 1","01",NA\n"NA",NA,0,"2","02",3\n',
+    ],
+)
+def test_ids_and_labels_stay_as_typed(save, text):
+    sheet = read_sheet(save("samples.csv", text))
+    assert sheet.index.tolist() == ["007", "NA"]
+    assert sheet.astype(object).fillna("blank").to_dict("list") == {
+        "outcome": ["ill", "blank"],
+        "load": [1.5, 0],
+        "time": ["day 1", "2"],
+        "holdout_group": ["01", "02"],
+        "Cage": ["blank", "3"],
+    }
+
+
+def test_a_sheet_of_ids_alone(save):
+    assert read_sheet(save("samples.csv", "sample\nS 1\n\nS2\n")).index.tolist() == ["S 1", "S2"]
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("mouse,outcome\nM1,ill\n", "no column called 'sample'. Its columns are mouse, outcome"),
+        ("sample,outcome\n", "no samples"),
+        ("sample,outcome\nS1,ill\n,well\n", "row 3, has no sample id"),
+        ("sample,outcome\nS1,ill\nS2,ill\nS1,well\n", "'S1' more than once, in rows 2, 4"),
+        ("sample,outcome,Outcome\nS1,ill,well\n", "two columns called 'outcome'"),
+        ("sample,load\nS1,10\nS2,<100\n", "row 3, column 'load': '<100' is not a number"),
+        ("sample,outcome\nS1,ill\nsample,outcome\nS2,well\n", "row 3: 'sample' is not a sample"),
+        ("sample,load\nS1,5\nTotal,5\n", "row 3: 'Total' is not a sample"),
+        ('sample,outcome\nS1,"ill\nS2,well\nS3,ill\n', "row 2.*quotation mark"),
+    ],
+)
+def test_refusals_name_the_place(save, text, message):
+    with pytest.raises(InputError, match=message):
+        read_sheet(save("samples.csv", text))
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "kind"),
+    [
+        ("Samples.CSV", "sample\nS1\n", "samples"),
+        ("my mice.tsv", "Title\nSample ID\tOutcome\nS1\till\n", "samples"),
+        ("design.csv", "sample,group\nS1,ill\n", "samples"),
+        ("edges.csv.gz", "Source,Target\nA,B\n", "network"),
+        ("pathway.sif", "A pp B\n", "network"),
+        ("rna.csv", "sample,IL6\nS1,2\n", "layer"),
+        ("rna.csv", "gene,S1\nIL6,2\nsample,3\n", "layer"),
+        ("vitals.csv", "sample,time,fever,pulse\nS1,0,38.5,80\nS2,1,37,72\n", "layer"),
+    ],
+)
+def test_file_kind(save, name, text, kind):
+    assert file_kind(save(name, text)) == kind
