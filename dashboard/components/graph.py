@@ -1,0 +1,24 @@
+"""A Plotly figure on a page."""
+
+from typing import Any
+
+import plotly.graph_objects as go
+from dash import dcc
+from dash.development.base_component import Component
+
+from dashboard.components.frame import downloadable
+from dashboard.figures.style import figure as blank
+
+CONFIG: Any = {"showSendToCloud": False, "displayModeBar": False, "displaylogo": False}
+
+
+def graph(id: str, figure: go.Figure | None, name: str, height: int = 320) -> Component:
+    """A figure that downloads as `name`.svg or .png. Callbacks set `id`'s `figure`."""
+    plot = dcc.Graph(
+        id=id,
+        figure=figure or blank(xaxis_visible=False, yaxis_visible=False),
+        config=CONFIG,
+        responsive=True,
+        style={"height": height},
+    )
+    return downloadable(plot, name, "SVG", "PNG")

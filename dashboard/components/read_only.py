@@ -1,0 +1,51 @@
+"""Marking demos, and the one click that turns a demo into a project of one's own."""
+
+import dash_mantine_components as dmc
+from dash import ALL, Dash, Input, State, html
+from dash.development.base_component import Component
+
+from dashboard.components.feedback import notify
+from dashboard.components.frame import icon
+from dashboard.components.navigation import clicked, go, href, parse_path
+from dashboard.session import current_user, current_workspace
+from dashboard.workspace import Project
+from dashboard.workspace.workspace import SIGN_IN
+
+
+def badges(project: Project) -> Component:
+    demo = dmc.Badge("Demo", variant="light", size="sm")
+    simulated = dmc.Badge("Simulated data", variant="light", size="sm", color="grape")
+    shown = [demo] * project.demo + [simulated] * project.simulated
+    return dmc.Group(shown, gap=4)
+
+
+def copy_button(project: Project, place: str = "page") -> Component | None:
+    """On a demo, for a user who has signed in: opens the same page in an editable copy."""
+    if project.can_edit or current_user() is None:
+        return None
+    button = {"type": "edit-a-copy", "place": place}
+    return dmc.Button("Edit a copy", id=button, variant="light", leftSection=icon("copy"))
+
+
+def sidebar_note(project: Project) -> Component | None:
+    if project.can_edit:
+        return None
+    text = "You can ask this demo anything, but not change it."
+    if current_user() is None:
+        text += f" To edit a copy or use your own data, {SIGN_IN}."
+    parts = [html.P(text, className="muted"), copy_button(project, "sidebar")]
+    return html.Div(parts, className="sidebar-note")
+
+
+def register(app: Dash) -> None:
+    @app.callback(
+        Input({"type": "edit-a-copy", "place": ALL}, "n_clicks"),
+        State("address", "data"),
+        prevent_initial_call=True,
+    )
+    def edit_a_copy(_: object, address: dict[str, str]) -> None:
+        if clicked():
+            project_id, slug = parse_path(address["path"])
+            copy = current_workspace().copy(project_id, current_user())
+            notify(f"You are now in your own project, “{copy.name}”.")
+            go(href(copy.id, slug), keep_query=True)

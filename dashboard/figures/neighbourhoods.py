@@ -1,0 +1,59 @@
+"""Choosing a part of the network small enough to read."""
+
+from collections.abc import Iterable
+
+import networkx as nx
+import pandas as pd
+
+MOST_NODES, MOST_EDGES, MOST_MODULES = 24, 40, 30
+ENOUGH_NODES = 14  # a neighbourhood smaller than this takes in the neighbours' neighbours
+
+
+def among(edges: pd.DataFrame, nodes: Iterable[str]) -> pd.DataFrame:
+    nodes = list(nodes)
+    return edges[edges["source"].isin(nodes) & edges["target"].isin(nodes)]
+
+
+def touching(edges: pd.DataFrame, nodes: list[str]) -> pd.DataFrame:
+    """The edges at these nodes: the user's own first, then the most confident."""
+    found = edges[edges["source"].isin(nodes) | edges["target"].isin(nodes)]
+    order = found.assign(own=found["origin"] == "user")
+    return found.loc[order.sort_values(["own", "confidence"], ascending=False).index]
+
+
+def ends(edges: pd.DataFrame) -> list[str]:
+    return list(dict.fromkeys(edges[["source", "target"]].to_numpy().ravel()))
+
+
+def best_connected(edges: pd.DataFrame) -> list[str]:
+    return pd.concat([edges["source"], edges["target"]]).value_counts().index.tolist()
+
+
+def readable(
+    edges: pd.DataFrame, wanted: list[str], most: int = MOST_NODES, least: int = 1
+) -> list[str]:
+    """As many of `wanted`, from its start, as can be drawn without a tangle."""
+    nodes = wanted[:most]
+    edges = among(edges, nodes)
+    while len(nodes) > least and len(among(edges, nodes)) > MOST_EDGES:
+        nodes = nodes[:-1]
+    return nodes
+
+
+def neighbourhood(edges: pd.DataFrame, molecule: str) -> list[str]:
+    """The molecule, its neighbours, and theirs if there is room."""
+    near = list(dict.fromkeys([molecule, *ends(touching(edges, [molecule]))]))[:MOST_NODES]
+    wider = list(dict.fromkeys([*near, *ends(touching(edges, near))]))
+    return readable(edges, wider, max(ENOUGH_NODES, len(near)), least=len(near))
+
+
+def module_links(edges: pd.DataFrame, module_of: pd.Series) -> pd.DataFrame:
+    """The links that best tie the modules together, with the `count` of edges behind each."""
+    pairs = pd.DataFrame({end: edges[end].map(module_of) for end in ("source", "target")}).dropna()
+    counts = pairs[pairs["source"] != pairs["target"]].value_counts()
+    graph = nx.Graph()
+    for (one, other), count in counts.to_dict().items():
+        before = graph.get_edge_data(one, other, {"weight": 0})["weight"]
+        graph.add_edge(one, other, weight=before + count)
+    forest = nx.maximum_spanning_tree(graph).edges(data="weight")
+    return pd.DataFrame(list(forest), columns=["source", "target", "count"])

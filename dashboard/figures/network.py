@@ -1,0 +1,134 @@
+"""Cytoscape elements and their styles.
+
+Every element always carries every key: Cytoscape keeps the old value of one that is left out.
+"""
+
+import json
+from collections.abc import Collection, Mapping
+from itertools import cycle
+from typing import Any
+
+import pandas as pd
+
+from dashboard.figures.neighbourhoods import among
+from dashboard.figures.placement import LABEL_WIDTH, Positions
+from dashboard.figures.style import ACCENT, CATEGORIES, INK
+from modeling.molecules import Molecules
+
+Element = dict[str, Any]
+
+SHAPES = ("ellipse", "round-rectangle", "diamond", "triangle", "hexagon", "pentagon", "star")
+NODE_COLOUR, EDGE_COLOUR = "#4fabbc", "#8794a3"
+EDGE_KINDS = {
+    "activates": "Activates",
+    "inhibits": "Inhibits",
+    "unsigned": "Sign unknown",
+    "undirected": "Direction unknown",
+}
+
+_STYLES: dict[str, dict[str, Any]] = {
+    "node": {
+        "label": "data(label)",
+        "shape": "data(shape)",
+        "background-color": "data(colour)",
+        "width": "data(size)",
+        "height": "data(size)",
+        "border-width": 1,
+        "border-color": INK,
+        "border-opacity": 0.35,
+        "color": INK,
+        "font-family": "Helvetica, Arial, sans-serif",
+        "font-size": 13,
+        "text-valign": "bottom",
+        "text-margin-y": 3,
+        "text-wrap": "ellipsis",
+        "text-max-width": LABEL_WIDTH,
+        "text-background-color": "white",
+        "text-background-opacity": 0.85,
+        "text-events": "yes",
+    },
+    "node.focus": {"border-width": 3, "border-opacity": 1, "font-weight": "bold"},
+    "edge": {
+        "width": "data(width)",
+        "curve-style": "bezier",
+        "line-color": EDGE_COLOUR,
+        "target-arrow-color": EDGE_COLOUR,
+        "target-distance-from-node": 2,
+        "arrow-scale": 1.15,
+    },
+    ".activates": {"target-arrow-shape": "triangle"},
+    ".inhibits": {"target-arrow-shape": "tee"},
+    ".unsigned": {"target-arrow-shape": "triangle", "target-arrow-fill": "hollow"},
+    ".own": {"line-color": INK, "target-arrow-color": INK},
+    ".cut": {"line-style": "dashed", "line-color": INK, "target-arrow-color": INK},
+    ":selected": {"underlay-color": ACCENT, "underlay-opacity": 0.25, "underlay-padding": 6},
+    ".key": {"text-valign": "center", "text-halign": "right", "text-margin-x": 6},
+    "node.key": {"text-margin-y": 0, "text-wrap": "none"},
+    ".anchor": {"background-opacity": 0, "border-width": 0},
+}
+STYLESHEET = [{"selector": selector, "style": style} for selector, style in _STYLES.items()]
+
+
+def layer_looks(molecules: Molecules) -> dict[str, tuple[str, str]]:
+    """Each layer's shape and colour."""
+    looks = zip(cycle(SHAPES), cycle((NODE_COLOUR, *CATEGORIES)))
+    return dict(zip(molecules.by_layer, looks, strict=False))
+
+
+def edge_kind(edge: Any) -> str:
+    """A key of `EDGE_KINDS`, for a row of an edge table."""
+    if not edge.directed:
+        return "undirected"
+    return {1: "activates", -1: "inhibits"}.get(edge.sign, "unsigned")
+
+
+def molecule_elements(
+    molecules: Molecules,
+    edges: pd.DataFrame,
+    positions: Positions,
+    focus: Collection[str] = (),
+    colours: Mapping[str, str] | None = None,
+    cut: Collection[tuple[str, str]] = (),
+) -> list[Element]:
+    """The molecules in `positions` and the edges among them. `colours` replaces the layers'."""
+    looks, elements = layer_looks(molecules), []
+    for molecule, position in positions.items():
+        at = molecules.find(molecule)
+        shape, colour = looks[molecules.layers[at]]
+        colour = (colours or {}).get(molecule, colour)
+        size = 22 if shape in SHAPES[:2] else 27  # pointed shapes look smaller
+        node = _node(molecule, molecules.names[at], position, shape, colour, size)
+        elements.append(node | {"classes": "focus" * (molecule in focus)})
+    for edge in among(edges[edges["lag"] == 0], positions).itertuples():
+        classes = edge_kind(edge) + " own" * (edge.origin == "user")
+        classes += " cut" * ((edge.source, edge.target) in cut)
+        elements.append(_edge(edge.source, edge.target, 1.6, classes))
+    return elements
+
+
+def module_elements(
+    modules: pd.DataFrame, links: pd.DataFrame, positions: Positions
+) -> list[Element]:
+    """`modules` has `label` and `size`, by name; `links` has `source`, `target` and `count`."""
+    labels = modules["label"].to_dict()
+    sizes = (14 + 26 * (modules["size"] / modules["size"].max()) ** 0.5).to_dict()
+    widths = 1 + 4 * (links["count"] / links["count"].max()) ** 0.5
+    return [
+        *(_node(m, labels[m], xy, "ellipse", NODE_COLOUR, sizes[m]) for m, xy in positions.items()),
+        *(
+            _edge(source, target, width, "undirected")
+            for source, target, width in zip(links["source"], links["target"], widths, strict=True)
+        ),
+    ]
+
+
+def _node(
+    id: str, label: str, position: tuple[float, float], shape: str, colour: str, size: float
+) -> Element:
+    data = {"id": id, "label": label, "shape": shape, "colour": colour, "size": size}
+    return {"data": data, "position": {"x": position[0], "y": position[1]}, "classes": ""}
+
+
+def _edge(source: Any, target: Any, width: float, classes: str) -> Element:
+    data = {"id": json.dumps([source, target]), "source": source, "target": target, "width": width}
+    return {"data": data, "classes": classes}

@@ -1,0 +1,48 @@
+"""The look that all figures share."""
+
+import html
+from collections.abc import Iterable
+from itertools import cycle
+from typing import Any
+
+import plotly.graph_objects as go
+
+FONT = "-apple-system, 'Segoe UI', Roboto, 'Helvetica Neue', Arial, sans-serif"
+INK, MUTED, RULE, GREY, ACCENT = "#1c2733", "#5b6877", "#e3e8ee", "#aab4c0", "#0b7285"
+
+# Okabe and Ito's colours, which colour-blind readers tell apart. Blue and vermilion are kept for
+# the outcomes and mean nothing else.
+TOLERANT, SENSITIVE, RESISTANT = "#0072b2", "#d55e00", "#009e73"
+OUTCOME_COLOURS = {"tolerant": TOLERANT, "sensitive": SENSITIVE, "resistant": RESISTANT}
+CATEGORIES = ("#cc79a7", "#e6b800", "#44aa99", "#332288", "#88ccee", "#882255", "#999933", "#555")
+
+
+def colours(labels: Iterable[str]) -> dict[str, str]:
+    """A colour for each outcome or other label, whatever order they come in."""
+    labels = list(labels)
+    others = sorted(set(labels) - set(OUTCOME_COLOURS))
+    known = OUTCOME_COLOURS | dict(zip(others, cycle(CATEGORIES)))
+    return {label: known[label] for label in labels}
+
+
+def plain(text: object) -> str:
+    """Users' text, safe in a Plotly label: Plotly reads tags there, and `%{...}` in hovers."""
+    return html.escape(str(text), quote=False).replace("%{", "&#37;{")
+
+
+def figure(*traces: Any, **layout: Any) -> go.Figure:
+    """A figure in the house style. `layout` is passed to `update_layout`."""
+    axis = {"gridcolor": RULE, "zerolinecolor": GREY, "automargin": True, "title_standoff": 8}
+    base = go.Layout(
+        template="none",
+        font={"family": FONT, "size": 13, "color": INK},
+        colorway=(ACCENT, *CATEGORIES),
+        paper_bgcolor="white",
+        plot_bgcolor="white",
+        margin={"l": 8, "r": 8, "t": 8, "b": 8},
+        legend={"orientation": "h", "x": 0, "y": 1.02, "yanchor": "bottom"},
+        hoverlabel={"bgcolor": "white", "font": {"family": FONT, "color": INK}},
+        xaxis=axis,
+        yaxis=axis,
+    )
+    return go.Figure(list(traces), base).update_layout(**layout)

@@ -1,0 +1,108 @@
+"""The list of files, each with how it was understood and the means to correct that."""
+
+from typing import Any
+
+import dash_mantine_components as dmc
+from dash import html
+from dash.development.base_component import Component
+
+from dashboard.components import icon
+from dashboard.workspace import DataFile, Project
+from modeling.study import Study
+from modeling.study.transforms import recognise
+from modeling.wording import count, examples
+
+KINDS = {
+    "samples": "Sample sheet",
+    "layer": "Measurements",
+    "network": "Network",
+    "unused": "Not used",
+}
+SCALES = {
+    "counts": "Raw counts: put on a log scale for the model.",
+    "intensities": "Raw amounts: put on a log scale for the model.",
+    "as given": "Used on the scale given.",
+}
+
+
+def action(name: str, file: str) -> dict[str, str]:
+    """A button's id. The name is in hex because Dash mishandles dots and accents in ids."""
+    return {"type": "data-action", "action": name, "file": file.encode().hex()}
+
+
+def file_rows(project: Project, study: Study | None) -> Component:
+    order = list(KINDS)
+    files = sorted(project.contents.files, key=lambda file: (order.index(file.kind), file.name))
+    return html.Div([_row(project, study, file) for file in files])
+
+
+def file_form(file: DataFile) -> Component:
+    kinds: Any = [{"value": kind, "label": label} for kind, label in KINDS.items()]
+    buttons = [
+        dmc.Button("Remove file", id=action("remove", file.name), color="red", variant="subtle"),
+        dmc.Button("Save", id=action("save", file.name)),
+    ]
+    fields = [
+        dmc.Select(
+            id="data-kind", label="This file is", data=kinds, value=file.kind, allowDeselect=False
+        ),
+        dmc.TextInput(
+            id="data-layer",
+            label="Layer name",
+            description="For measurements: what was measured, such as transcriptome.",
+            value=file.layer,
+        ),
+        html.Div(id="data-refusal"),
+        dmc.Group(buttons, justify="space-between"),
+    ]
+    return dmc.Stack(fields, gap="sm")
+
+
+def _row(project: Project, study: Study | None, file: DataFile) -> Component:
+    first, *more = _understood(project, study, file)
+    kind = dmc.Badge(
+        KINDS[file.kind],
+        variant="light",
+        color="yellow.9" if file.kind == "unused" else "gray.7",
+        tt="none",
+        fw=600,
+        w=112,
+    )
+    about = [
+        html.Strong(file.name),
+        html.Div(first, className="muted small"),
+        *(html.Div([icon("alert", 14), " ", line], className="caution small") for line in more),
+    ]
+    label: dict[str, Any] = {"aria-label": f"Change or remove {file.name}"}
+    change = dmc.Button(
+        "Change or remove", id=action("open", file.name), variant="subtle", size="xs", **label
+    )
+    parts = [kind, html.Div(about, className="row-name"), change if project.can_edit else None]
+    return html.Div(parts, className="row")
+
+
+def _understood(project: Project, study: Study | None, file: DataFile) -> list[str]:
+    """One line on what the file holds, then anything that the user should check."""
+    if file.kind == "unused":
+        return [
+            "Kept, but not part of the study.",
+            "A project uses one sample sheet, one network and one table a layer. Change this "
+            "file to use it.",
+        ]
+    table = project.read(file)
+    notes = list(table.attrs.get("notes", []))
+    if file.kind == "samples":
+        lines = [f"{count(len(table), 'sample')}; columns: {examples(table.columns, 8) or 'none'}."]
+        return lines + [n for n in (study.notes if study else ()) if n.startswith("Sample sheet")]
+    if file.kind == "network":
+        if study is None:
+            return [f"{count(len(table), 'edge')}.", *notes]
+        network = project.network()
+        used = f"{count(len(table), 'edge')} in the file; {len(network.edges):,} in use."
+        return [used, *notes, *filter(None, [network.mismatch])]
+    if study is None:
+        return [f"Layer “{file.layer}”. Its samples are matched once there is a sample sheet."]
+    prefix = f"{file.layer}: "
+    size, *more = [note.removeprefix(prefix) for note in study.notes if note.startswith(prefix)]
+    scale = SCALES[recognise(study.layers[file.layer])]
+    return [f"Layer “{file.layer}”: {size} {scale}", *(n[0].upper() + n[1:] for n in more), *notes]

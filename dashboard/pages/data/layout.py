@@ -1,0 +1,201 @@
+"""The Data page's layout."""
+
+from functools import lru_cache
+from typing import Any
+
+import dash_mantine_components as dmc
+import pandas as pd
+import plotly.graph_objects as go
+from dash import html
+from dash.development.base_component import Component
+from modeling.analysis.overview import principal_components
+
+from dashboard.components import card, graph, link_button, note, page_frame, stat, table
+from dashboard.components.navigation import href
+from dashboard.components.read_only import copy_button
+from dashboard.components.table import column
+from dashboard.components.upload import drop_zone, upload_status
+from dashboard.figures.overview import sample_map
+from dashboard.figures.style import GREY, colours
+from dashboard.pages.data.files import file_rows
+from dashboard.pages.page import Query
+from dashboard.workspace import Project
+from modeling import InputError
+from modeling.study import Study
+from modeling.study.coding import MOST_STATES
+from modeling.wording import count
+
+LEAD = "Your files, and how each was understood."
+FORMATS = "CSV or TSV, gzipped or not, or a zip of a study."
+EXAMPLES = [
+    (
+        "A sample sheet",
+        "One row a sample. Add “subject” if a host was sampled more than once.",
+        ["sample outcome subject", "S1 tolerant mouse1", "S2 sensitive mouse2"],
+    ),
+    (
+        "Measurements",
+        "One table for each layer, either way round. Raw counts are fine.",
+        ["gene S1 S2", "RSAD2 7.1 11.4", "IFI27 8.3 12.9"],
+    ),
+    (
+        "A network (optional)",
+        "Without one, known human or mouse protein interactions are used.",
+        ["source target sign", "STAT1 IRF1 +", "SOCS1 JAK2 -"],
+    ),
+]
+
+_components = lru_cache(maxsize=4)(principal_components)
+
+
+def layout(project: Project, query: Query) -> Component:
+    address = f"/api/projects/{project.id}/files"
+    if not project.contents.files:
+        zone = drop_zone(address, "Drop your files here, or click to choose", FORMATS, large=True)
+        examples = html.Div([_example(*example) for example in EXAMPLES], className="examples")
+        return page_frame("Data", LEAD, zone, upload_status(), examples)
+    try:
+        study = project.study()
+    except InputError:
+        study = None
+    problem = project.data_problem()
+    zone = drop_zone(address, "Drop more files, or click to choose", FORMATS)
+    onward = link_button("Next: the model", href(project.id, "model"))
+    return page_frame(
+        "Data",
+        LEAD,
+        note(project.contents.about) if project.contents.about else None,
+        note(problem, "One more step", warning=True) if problem else None,
+        card(
+            "Files",
+            file_rows(project, study),
+            *([zone, upload_status()] if project.can_edit else []),
+        ),
+        *(_overview(project, study, query) if study else []),
+        dmc.Modal(id="data-dialog", closeButtonProps={"aria-label": "Close"}),
+        actions=[copy_button(project), None if problem else onward],
+    )
+
+
+def pca(study: Study, colour_by: str) -> go.Figure:
+    words = {state: _both_words(study, state) for state in study.labels}
+    scores, shares = _components(study)
+    return sample_map(scores, list(shares), study.column(colour_by), words)
+
+
+def _example(title: str, text: str, lines: list[str]) -> Component:
+    head, *rows = (line.split() for line in lines)
+    cells = [html.Tr([html.Th(name) for name in head])]
+    cells += [html.Tr([html.Td(value) for value in row]) for row in rows]
+    return card(title, html.Table(html.Tbody(cells)), lead=text)
+
+
+def _overview(project: Project, study: Study, query: Query) -> list[Component]:
+    both = [_outcome(project, study), _map(study, query.get("colour", "outcome"))]
+    return [html.Div(both, className="data-overview"), _samples(study)]
+
+
+def _both_words(study: Study, state: str) -> str:
+    return f"{state} (“{study.labels[state]}”)" if state in study.labels else state
+
+
+def _outcome(project: Project, study: Study) -> Component:
+    sheet = project.read(project.contents.of_kind("samples")[0])
+    chosen = project.settings.outcome_column or "outcome"
+    columns = [c for c in sheet if 2 <= sheet[c].nunique() <= MOST_STATES or c == chosen]
+    outcomes = study.column("outcome")
+    states = sorted(outcomes.dropna().unique(), key=lambda state: (state != "tolerant", state))
+    labels = [study.labels.get(state, state) for state in states]
+    choice: dict[str, Any] = {"allowDeselect": False, "disabled": not project.can_edit}
+    unnamed = "No label means tolerant yet, so answers will use your labels as they are."
+    return card(
+        "Outcome",
+        dmc.Select(
+            id="data-outcome",
+            label="Which column is the outcome?",
+            placeholder="Choose a column",
+            data=columns,
+            value=chosen if chosen in sheet else None,
+            **choice,
+        ),
+        dmc.Select(
+            id="data-tolerant",
+            label="Which label means tolerant?",
+            placeholder="Choose a label",
+            data=labels,
+            value=labels[0] if "tolerant" in states else None,
+            **choice,
+        ),
+        html.Div(_counts(study, states)),
+        html.P(unnamed, className="caution small") if states and "tolerant" not in states else None,
+    )
+
+
+def _counts(study: Study, states: list[str]) -> list[Component]:
+    outcomes, subjects = study.column("outcome"), study.column("subject")
+    groups = [
+        (_both_words(study, s), colour, outcomes == s) for s, colour in colours(states).items()
+    ]
+    groups += [("no outcome", GREY, outcomes.isna())] * outcomes.hasnans
+    rows: list[Component] = []
+    for name, colour, chosen in groups:
+        size = count(chosen.sum(), "sample")
+        if subjects[chosen].notna().all():
+            size += f", {count(subjects[chosen].nunique(), 'subject')}"
+        dot = html.Span(className="key-node ellipse", style={"background": colour})
+        parts = [
+            dot,
+            html.Span(name, className="row-name"),
+            html.Span(size, className="muted small"),
+        ]
+        rows.append(html.Div(parts, className="row"))
+    return rows
+
+
+def _map(study: Study, colour_by: str) -> Component:
+    columns = study.samples.columns.tolist()
+    colour_by = colour_by if colour_by in columns else next(iter(columns), "")
+    label: dict[str, Any] = {"aria-label": "Colour by"}
+    select = dmc.Select(
+        id="data-colour", data=columns, value=colour_by, allowDeselect=False, w=160, **label
+    )
+    try:
+        plot = graph("data-pca", pca(study, colour_by), "pca", height=300)
+    except InputError as error:
+        return card("Samples at a glance", note(str(error)))
+    return card(
+        "Samples at a glance",
+        plot,
+        lead="Similar samples lie close together (PCA).",
+        actions=[html.Span("Colour by", className="muted small"), select],
+    )
+
+
+def _samples(study: Study) -> Component:
+    index = study.samples.index
+    missing = {name: layer.isna().mean(axis=1) for name, layer in study.layers.items()}
+    matched = pd.DataFrame(missing).reindex(index).count(axis=1)
+    blanks = sum(layer.isna().to_numpy().sum() for layer in study.layers.values())
+    share = blanks / sum(layer.size for layer in study.layers.values())
+    stats = [
+        stat(f"{len(index):,}", "samples in the sheet"),
+        stat(f"{(matched == len(missing)).sum():,}", "found in every table"),
+        stat(f"{(matched == 0).sum():,}", "found in no table"),
+        stat(f"{len(study.molecules):,}", "molecules"),
+        stat("under 0.1%" if 0 < share < 0.001 else f"{share:.1%}", "of values missing"),
+    ]
+    # Fields are numbered because a sheet's column can have any name, a layer's included.
+    shown: list[tuple[str, pd.Series, str | None]] = [("sample", index.to_series(), None)]
+    shown += [(f"{name} missing", s.reindex(index).fillna(1), ".1%") for name, s in missing.items()]
+    shown += [(str(name), values, None) for name, values in study.samples.items()]
+    frame = pd.DataFrame({str(at): values for at, (_, values, _) in enumerate(shown)})
+    columns = [
+        column(str(at), name, digits, minWidth=max(120, 8 * len(name) + 36))
+        for at, (name, _, digits) in enumerate(shown)
+    ]
+    return card(
+        "Samples",
+        html.Div(stats, className="stats"),
+        table("data-samples", frame, "samples", columns, rows=min(8, len(frame))),
+        lead="A missing value is treated as unknown, never as zero.",
+    )

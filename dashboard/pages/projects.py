@@ -1,0 +1,160 @@
+"""The first page: the demos, and the user's own projects."""
+
+from datetime import datetime
+from typing import Any
+
+import dash_mantine_components as dmc
+from dash import ALL, Dash, Input, Output, State, dcc, html, no_update
+from dash.development.base_component import Component
+
+from dashboard.components import card, icon, link_button, note, notify, page_frame
+from dashboard.components.navigation import clicked, go, href, redraw
+from dashboard.components.read_only import badges
+from dashboard.components.upload import upload_button, upload_status
+from dashboard.session import current_user, current_workspace, open_project
+from dashboard.workspace import Project
+from dashboard.workspace.workspace import SIGN_IN
+from modeling import InputError
+from modeling.wording import count
+
+STATES = {
+    "todo": ("Not fitted", "gray"),
+    "running": ("Fitting", "brand"),
+    "done": ("Fitted", "green"),
+    "stale": ("Out of date", "yellow"),
+}
+DIALOGS = {
+    "new": ("New project", "Create"),
+    "rename": ("Rename project", "Rename"),
+    "delete": ("Delete this project?", "Delete"),
+}
+
+
+def layout() -> Component:
+    projects = current_workspace().projects(current_user())
+    demos = sorted((p for p in projects if p.demo), key=lambda project: project.name)
+    return page_frame(
+        "Projects",
+        "Will this host tolerate the infection, which molecules say so, and what should you try "
+        "next?",
+        html.Div([_demo(project) for project in demos], className="columns"),
+        _own([project for project in projects if not project.demo]),
+        dcc.Store(id="projects-request"),
+        dmc.Modal(id="projects-dialog", centered=True, closeButtonProps={"aria-label": "Close"}),
+    )
+
+
+def _action(action: str, project_id: str = "") -> dict[str, str]:
+    return {"type": "projects-action", "action": action, "project": project_id}
+
+
+def _demo(project: Project) -> Component:
+    copy = dmc.Button("Make a copy", id=_action("copy", project.id), variant="default")
+    buttons = [link_button("Open demo", href(project.id, "ask")), copy if current_user() else None]
+    return card(
+        project.name,
+        html.P(project.contents.about, className="muted"),
+        dmc.Group(buttons, gap=8, mt="auto"),
+        actions=badges(project),
+    )
+
+
+def _own(projects: list[Project]) -> Component:
+    if current_user() is None:
+        text = f"The demos are open to you. To see your projects or use your own data, {SIGN_IN}."
+        return note(text, "You are not signed in")
+    actions = [
+        upload_button("/api/projects", [icon("upload"), "Import"]),
+        dmc.Button("New project", id=_action("new"), leftSection=icon("plus")),
+    ]
+    nothing = html.P(
+        "No projects yet. Choose New project, then drop in a sample sheet and your tables.",
+        className="muted nothing",
+    )
+    rows = html.Div([_row(project) for project in projects], className="rows")
+    return card("Your projects", upload_status(), rows if projects else nothing, actions=actions)
+
+
+def _row(project: Project) -> Component:
+    try:
+        state = project.state("fit")
+    except InputError as error:  # one project from a newer release must not hide the others
+        return html.Div([html.Strong(project.name), str(error)], className="row")
+    words, colour = STATES[state]
+    changed = f"{datetime.fromtimestamp(project.changed):%d %b %Y, %H:%M}".lstrip("0")
+    address = href(project.id, "ask" if state == "done" else "data")
+    about = f"{count(len(project.contents.files), 'file')} · changed {changed}"
+    name = [dcc.Link(project.name, href=address), html.Div(about, className="muted small")]
+    badge = dmc.Badge(words, color=colour, variant="dot", size="md", tt="none", fw=500)
+    parts = [html.Div(name, className="row-name"), badges(project), badge, _menu(project)]
+    return html.Div(parts, className="row")
+
+
+def _menu(project: Project) -> Component:
+    def item(label: str, symbol: str, **props: Any) -> Component:
+        return dmc.MenuItem(label, leftSection=icon(symbol), **props)
+
+    label: dict[str, Any] = {"aria-label": f"Actions for {project.name}"}
+    export = f"/api/projects/{project.id}/export"
+    items = [
+        item("Rename", "edit", id=_action("rename", project.id)),
+        item("Make a copy", "copy", id=_action("copy", project.id)),
+        item("Export as one file", "download", href=export, refresh=True),
+        item("Delete", "trash", id=_action("delete", project.id), color="red"),
+    ]
+    target = dmc.ActionIcon(icon("more"), variant="subtle", color="gray", size="lg", **label)
+    return dmc.Menu([dmc.MenuTarget(target), dmc.MenuDropdown(items)], position="bottom-end")
+
+
+def _dialog(action: str, name: str) -> list[Component | None]:
+    deleting = action == "delete"
+    warning = f"“{name}” will be deleted, with its files, network and model. This cannot be undone."
+    focus: dict[str, Any] = {"data-autofocus": "true"}
+    field = dmc.TextInput(id="projects-name", label="Name", value=name, **focus)
+    buttons = [
+        dmc.Button("Cancel", id=_action("close"), variant="default"),
+        dmc.Button(DIALOGS[action][1], id="projects-confirm", color="red" if deleting else None),
+    ]
+    return [html.P(warning) if deleting else field, dmc.Group(buttons, justify="end", mt="lg")]
+
+
+def register(app: Dash) -> None:
+    @app.callback(
+        Output("projects-dialog", "opened"),
+        Output("projects-dialog", "title"),
+        Output("projects-dialog", "children"),
+        Output("projects-request", "data"),
+        Input({"type": "projects-action", "action": ALL, "project": ALL}, "n_clicks"),
+        prevent_initial_call=True,
+    )
+    def choose(_: object) -> Any:
+        if not (button := clicked()):
+            return no_update
+        action, project_id = button["action"], button["project"]
+        if action in DIALOGS:
+            name = open_project(project_id).name if project_id else ""
+            return True, DIALOGS[action][0], _dialog(action, name), button
+        if action == "copy":
+            notify(f"Made “{current_workspace().copy(project_id, current_user()).name}”.")
+            redraw()
+        return False, no_update, no_update, no_update
+
+    @app.callback(
+        Input("projects-confirm", "n_clicks"),
+        Input("projects-name", "n_submit", allow_optional=True),
+        State("projects-name", "value", allow_optional=True),
+        State("projects-request", "data"),
+        prevent_initial_call=True,
+    )
+    def confirm(_click: int, _enter: int, name: str, request: dict[str, str]) -> None:
+        if not clicked():
+            return
+        if request["action"] == "new":
+            go(href(current_workspace().create(name, current_user()).id, "data"))
+            return
+        project = open_project(request["project"])
+        if request["action"] == "rename":
+            project.rename(name)
+        else:
+            project.delete()
+        redraw()

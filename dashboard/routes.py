@@ -1,0 +1,78 @@
+"""Plain HTTP routes, for what is too large to pass through a Dash callback."""
+
+import io
+import shutil
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from flask import Blueprint, Response, request, send_file
+
+from dashboard.components.navigation import href
+from dashboard.session import current_user, current_workspace, open_project
+from dashboard.workspace.errors import AccessError
+from dashboard.workspace.store import safe_name
+from dashboard.workspace.workspace import require_signed_in
+from modeling import InputError
+from modeling.network.edges import COLUMNS
+
+routes = Blueprint("routes", __name__)
+
+
+@routes.get("/healthz")
+def health() -> dict[str, str]:
+    return {"status": "ok"}
+
+
+@routes.put("/api/projects/<project_id>/files")
+def upload(project_id: str) -> dict[str, str]:
+    project = open_project(project_id)
+    project.require_edit()
+    with _received() as path:
+        project.add_file(path)
+    return {}
+
+
+@routes.put("/api/projects")
+def import_project() -> dict[str, str]:
+    require_signed_in(current_user())
+    with _received() as path:
+        project = current_workspace().import_project(path, current_user())
+    return {"href": href(project.id, "data")}
+
+
+@routes.get("/api/projects/<project_id>/export")
+def export_project(project_id: str) -> Response:
+    project = open_project(project_id)
+    file = tempfile.TemporaryFile()  # noqa: SIM115 (the response closes it)
+    project.export(file)
+    file.seek(0)
+    name = f"{safe_name(project.name)}.crom3top.zip"
+    return send_file(file, as_attachment=True, download_name=name)
+
+
+@routes.get("/api/projects/<project_id>/edges/<any(used, aside):which>")
+def edges(project_id: str, which: str) -> Response:
+    network = open_project(project_id).network()
+    table = network.edges[COLUMNS] if which == "used" else network.set_aside
+    # As in assets/downloads.js: a spreadsheet must not run a molecule's name as a formula.
+    text = table.replace(r"^(\s*[=+\-@])", r"'\1", regex=True).to_csv(index=False)
+    return send_file(
+        io.BytesIO(text.encode()), as_attachment=True, download_name=f"edges-{which}.csv"
+    )
+
+
+@routes.errorhandler(InputError)
+def refuse(error: InputError) -> tuple[dict[str, str], int]:
+    return {"error": str(error)}, 403 if isinstance(error, AccessError) else 400
+
+
+@contextmanager
+def _received() -> Iterator[Path]:
+    """The request's body as a file, streamed so that its size costs no memory."""
+    with current_workspace().store.scratch() as scratch:
+        path = scratch / safe_name(request.args.get("name", ""))
+        with path.open("wb") as file:
+            shutil.copyfileobj(request.stream, file)
+        yield path

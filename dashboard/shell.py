@@ -1,0 +1,117 @@
+"""What surrounds every page: the side bar, and the way from an address to a page."""
+
+import logging
+from typing import Any
+from urllib.parse import parse_qsl
+
+import dash_mantine_components as dmc
+from dash import Dash, Input, Output, dcc, html
+from dash.development.base_component import Component
+
+from dashboard.components import empty_state, icon, jobs, link_button, read_only
+from dashboard.components.navigation import href, parse_path
+from dashboard.components.theme import THEME
+from dashboard.pages import PAGES, Page, projects
+from dashboard.session import open_project
+from dashboard.workspace import Project
+from modeling import InputError
+
+STATE_WORDS = {"done": "Done", "stale": "Out of date", "running": "Running", "todo": ""}
+
+
+def layout() -> Component:
+    brand = dcc.Link(
+        [html.Img(src="/assets/logo.svg", alt=""), "CROM3TOP"], href="/", className="brand"
+    )
+    return dmc.MantineProvider(
+        [
+            dcc.Store(id="address"),
+            dcc.Store(id="navigation"),
+            dcc.Store(id="steps-changed"),
+            dmc.NotificationContainer(id="notifications", position="bottom-right", limit=3),
+            html.Nav([brand, html.Div(id="steps")], className="sidebar"),
+            html.Main(id="page"),
+        ],
+        theme=THEME,  # type: ignore[arg-type]
+        forceColorScheme="light",
+    )
+
+
+def register(app: Dash) -> None:
+    @app.callback(Output("page", "children"), Input("address", "data"), prevent_initial_call=True)
+    def show_page(address: dict[str, Any]) -> Component:
+        content: list[Any]
+        try:
+            content = _page(address["path"], dict(parse_qsl(address["search"].lstrip("?"))))
+        except Exception as error:
+            back = link_button("Go to Projects", "/")
+            content = [empty_state("This page cannot be shown", explain(error), back, "alert")]
+        # A new key makes React start afresh, so that nothing is left from the page before.
+        return html.Div(content, key=str(address["visit"]))
+
+    @app.callback(
+        Output("steps", "children"),
+        Input("address", "data"),
+        Input("steps-changed", "data"),
+        prevent_initial_call=True,
+    )
+    def show_steps(address: dict[str, Any], _: object) -> list[Component]:
+        project_id, slug = parse_path(address["path"])
+        home = _link("Projects", "folder", "/", active=not project_id)
+        try:
+            return [home, *_steps(open_project(project_id), slug)]
+        except InputError:
+            return [home]
+
+
+def explain(error: Exception) -> str:
+    """What to tell the user. A fault of ours goes to the log in full."""
+    if isinstance(error, InputError):
+        return str(error)
+    logging.getLogger(__name__).error("Unexpected error", exc_info=error)
+    return (
+        "Something went wrong inside CROM3TOP. Your project is safe. The window that runs "
+        "CROM3TOP has the details."
+    )
+
+
+def _page(path: str, query: dict[str, str]) -> list[Component | None]:
+    if path == "/":
+        return [projects.layout()]
+    project_id, slug = parse_path(path)
+    page = next((page for page in PAGES if page.slug == slug), None)
+    if page is None:
+        raise InputError("There is no page at this address.")
+    project = open_project(project_id)
+    return [
+        dcc.Store(id="project", data=project.id),
+        jobs.watcher(project),
+        page.layout(project, query),
+    ]
+
+
+def _steps(project: Project, slug: str) -> list[Component | None]:
+    heading = html.Div(
+        [html.Div(project.name, className="project-name"), read_only.badges(project)],
+        className="sidebar-project",
+    )
+    links = [
+        _link(p.title, p.icon, href(project.id, p.slug), p.slug == slug, _state(p, project))
+        for p in PAGES
+    ]
+    return [heading, *links, read_only.sidebar_note(project)]
+
+
+def _state(page: Page, project: Project) -> Component:
+    state = page.state(project)
+    words = STATE_WORDS[state]
+    mark = {"done": icon("check"), "running": dmc.Loader(size=14)}.get(state, words)
+    label: dict[str, Any] = {"aria-label": words, "role": "img"} if words else {}
+    return html.Span(mark, title=words, className=f"step-state {state}", **label)
+
+
+def _link(
+    title: str, symbol: str, address: str, active: bool, state: Component | None = None
+) -> Component:
+    children = [icon(symbol), html.Span(title, className="step-title"), state]
+    return dcc.Link(children, href=address, className="step active" if active else "step")

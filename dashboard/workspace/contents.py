@@ -1,0 +1,122 @@
+"""Everything a project holds, as one JSON document that names its files."""
+
+import hashlib
+import json
+from pathlib import Path
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import BaseModel, ConfigDict, Field, FiniteFloat
+
+from modeling.errors import InputError
+
+FORMAT = 1
+
+FileKind = Literal["samples", "layer", "network", "unused"]
+JobKind = Literal["modules", "fit"]
+# Strict, because an imported project chooses these and they become paths.
+Key = Annotated[str, Field(pattern=r"^[0-9a-f]{32}$")]
+FileName = Annotated[str, Field(pattern=r"^[^./\\:\x00][^/\\:\x00]*$", max_length=200)]
+
+
+class Record(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    def but(self, **changes: Any) -> Self:
+        """A checked copy with these fields changed."""
+        return self.model_validate(dict(self) | changes)
+
+
+class StoredFile(Record):
+    """A file that never changes, kept at `KEY/NAME` in the project's folder."""
+
+    key: Key
+    name: FileName
+
+    def within(self, folder: Path) -> Path:
+        return folder / self.key / self.name
+
+
+class DataFile(StoredFile):
+    """An uploaded file, and what it is taken to be."""
+
+    kind: FileKind
+    layer: str = ""
+    simulated: bool = False
+
+
+class Result(StoredFile):
+    """What a job made, with a digest of each input it was made from."""
+
+    made_from: dict[str, str]
+
+
+class Settings(Record):
+    outcome_column: str | None = None  # None: the column called outcome
+    tolerant: str | None = None  # the label that means tolerant
+    structure: Literal["b0", "b1", "b2", "b3"] = "b3"
+    modules: int | None = Field(default=None, ge=1)  # None: chosen from the data
+    clinical: tuple[str, ...] = ()  # columns of the sample sheet that count as evidence
+
+
+class Edit(Record):
+    """One change to the network, between molecule ids."""
+
+    action: Literal["add", "remove", "reverse"]
+    source: str
+    target: str
+    sign: Literal[-1, 0, 1] = 0
+
+
+class Contents(Record):
+    format: int = FORMAT
+    about: str = ""
+    files: tuple[DataFile, ...] = ()
+    settings: Settings = Settings()
+    edits: tuple[Edit, ...] = ()
+    positions: dict[str, dict[str, tuple[FiniteFloat, FiniteFloat]]] = {}  # view -> node -> x, y
+    results: dict[JobKind, Result] = {}
+
+    @classmethod
+    def parse(cls, text: str | bytes) -> Self:
+        document = json.loads(text)
+        require_known_format(document["format"], FORMAT, "This project")
+        return cls.model_validate(document)
+
+    def of_kind(self, kind: FileKind) -> tuple[DataFile, ...]:
+        return tuple(file for file in self.files if file.kind == kind)
+
+    def file(self, name: str) -> DataFile:
+        for file in self.files:
+            if file.name == name:
+                return file
+        raise InputError(f"{name} is no longer in this project.")
+
+    def stored(self) -> list[StoredFile]:
+        return [*self.files, *self.results.values()]
+
+    def inputs(self, kind: JobKind) -> dict[str, str]:
+        """A digest of each thing that a job of this kind depends on, by its name on screen."""
+        settings = self.settings
+        tables = [file.key for file in self.of_kind("samples")]
+        tables += sorted(f"{file.layer}:{file.key}" for file in self.of_kind("layer"))
+        inputs: dict[str, object] = {"data": tables, "number of modules": settings.modules}
+        if kind == "fit":
+            networks = [file.key for file in self.of_kind("network")]
+            inputs |= {
+                "outcome": [settings.outcome_column, settings.tolerant],
+                "network": [networks, [edit.model_dump() for edit in self.edits]],
+                "settings": [settings.structure, sorted(settings.clinical)],
+            }
+        return {name: _digest(value) for name, value in inputs.items()}
+
+
+def require_known_format(found: int, newest: int, subject: str) -> None:
+    if found > newest:
+        raise InputError(
+            f"{subject} was saved by a newer CROM3TOP (format {found}; this one reads up to "
+            f"{newest}). Update CROM3TOP to open it. Nothing was changed."
+        )
+
+
+def _digest(value: object) -> str:
+    return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()[:16]

@@ -1,0 +1,7 @@
+"""Refusals that the pages tell apart from bad input."""
+
+from modeling.errors import InputError
+
+
+class AccessError(InputError):
+    """The project is not there, or is not this user's to see or to change."""

@@ -1,0 +1,189 @@
+"""One project, as it was when it was opened, for one user."""
+
+import sqlite3
+from collections.abc import Callable
+from functools import cached_property, lru_cache
+from pathlib import Path
+from typing import IO, Any, Literal, get_args
+
+import pandas as pd
+
+from dashboard.workspace import archive, network, sources, uploads
+from dashboard.workspace.contents import Contents, DataFile, Edit, FileKind, JobKind, Settings
+from dashboard.workspace.errors import AccessError
+from dashboard.workspace.jobs import Job, Jobs
+from dashboard.workspace.store import Store
+from modeling import InputError, Model, load_model, load_modules
+from modeling.learning.modules import Modules
+from modeling.study import Study
+
+StepState = Literal["todo", "running", "done", "stale"]
+
+# A stored file never changes, so its path is a safe key.
+_model = lru_cache(maxsize=4)(load_model)
+_modules = lru_cache(maxsize=4)(load_modules)
+
+
+class Project:
+    """Get one from `Workspace.open`, afresh for each request."""
+
+    def __init__(self, store: Store, jobs: Jobs, row: sqlite3.Row, can_edit: bool) -> None:
+        self._store, self._jobs, self._document = store, jobs, row["contents"]
+        self.id: str = row["id"]
+        self.name: str = row["name"]
+        self.changed: float = row["changed"]
+        self.demo: bool = row["owner"] is None
+        self.can_edit = can_edit
+        self.folder = store.folder(self.id)
+
+    @cached_property
+    def contents(self) -> Contents:
+        return Contents.parse(self._document)
+
+    @property
+    def settings(self) -> Settings:
+        return self.contents.settings
+
+    @property
+    def simulated(self) -> bool:
+        return any(file.simulated for file in self.contents.files)
+
+    # Reading. What these return is cached and shared: never change it in place.
+
+    def study(self) -> Study:
+        return sources.study_of(self.folder, self.contents)
+
+    def read(self, file: DataFile) -> pd.DataFrame:
+        return sources.read(self.folder, self.contents, file)
+
+    def data_problem(self) -> str | None:
+        """What keeps the data from being fitted, if anything does."""
+        return sources.problem_with(self.folder, self.contents)
+
+    def network(self) -> network.Network:
+        return network.network_of(self.folder, self.contents)
+
+    def model(self) -> Model:
+        """The fitted model, but never one that is out of date."""
+        if "fit" not in self.contents.results or self.changes("fit"):
+            raise InputError("The model is missing or out of date. Fit it on the Model page.")
+        return _model(self._result("fit"))
+
+    def modules(self) -> Modules | None:
+        """The fit's `Modules`, else those discovered apart; None unless they suit today's data."""
+        for kind in ("fit", "modules"):
+            result = self.contents.results.get(kind)
+            if result and self.contents.inputs("modules").items() <= result.made_from.items():
+                path = self._result(kind)
+                return _model(path).modules if kind == "fit" else _modules(path)
+        return None
+
+    def export(self, file: IO[bytes]) -> None:
+        archive.pack(file, self._store, self.id, self.name, self.contents)
+
+    def _result(self, kind: JobKind) -> Path:
+        return self._store.path(self.id, self.contents.results[kind])
+
+    # Jobs
+
+    @cached_property
+    def _latest(self) -> dict[JobKind, Job | None]:
+        """Read once, so that all parts of a page agree on what is running."""
+        latest = {kind: self._jobs.latest(self.id, kind) for kind in get_args(JobKind)}
+        # A job saves its result and then ends, so contents read after it are never behind.
+        self.contents = self._store.contents(self.id)
+        return latest
+
+    def job(self, kind: JobKind) -> Job | None:
+        return self._latest[kind]
+
+    def running(self) -> list[JobKind]:
+        return [kind for kind, job in self._latest.items() if job and job.running]
+
+    def state(self, kind: JobKind) -> StepState:
+        if kind in self.running():
+            return "running"
+        if kind not in self.contents.results:
+            return "todo"
+        return "stale" if self.changes(kind) else "done"
+
+    def changes(self, kind: JobKind) -> list[str]:
+        """What has changed since this result was made: "data", "network", "settings" and so on."""
+        result, now = self.contents.results.get(kind), self.contents.inputs(kind)
+        return [name for name in now if result and result.made_from.get(name) != now[name]]
+
+    def start(self, kind: JobKind) -> None:
+        self.require_edit()
+        self._jobs.start(self.id, kind)
+        vars(self).pop("_latest", None)
+
+    def cancel(self, kind: JobKind) -> None:
+        self.require_edit()
+        self._jobs.cancel(self.id, kind)
+        vars(self).pop("_latest", None)
+
+    # Changing
+
+    def require_edit(self) -> None:
+        if not self.can_edit:
+            raise AccessError("A demo cannot be changed. Choose “Edit a copy” first.")
+
+    def rename(self, name: str) -> None:
+        self.require_edit()
+        self.name = project_name(name)
+        self._store.run("UPDATE projects SET name = ? WHERE id = ?", self.name, self.id)
+
+    def delete(self) -> None:
+        self.require_edit()
+        self._store.delete(self.id)
+
+    def update_settings(self, **changes: Any) -> None:
+        self._change(lambda now: now.but(settings=now.settings.but(**changes)))
+
+    def choose_outcome(self, column: str | None, tolerant: str | None) -> None:
+        """Say which column is the outcome, and which of its labels means tolerant."""
+        chosen = {"outcome_column": None if column == "outcome" else column, "tolerant": tolerant}
+        self._change(
+            lambda now: sources.check(self.folder, now.but(settings=now.settings.but(**chosen)))
+        )
+
+    def add_file(self, path: Path) -> None:
+        """Take in a file or a zipped study, moving it. If it is refused, nothing changes."""
+        self.require_edit()
+        files = uploads.keep(self._store, self.id, path)
+        try:
+            self._change(lambda now: uploads.with_files(self.folder, now, files))
+        finally:
+            self._store.discard(self.id, files)
+
+    def remove_file(self, name: str) -> None:
+        self._change(lambda now: uploads.without_file(self.folder, now, name))
+
+    def correct_file(self, name: str, kind: FileKind, layer: str) -> None:
+        self._change(lambda now: uploads.corrected(self.folder, now, name, kind, layer))
+
+    def edit_network(self, edit: Edit) -> None:
+        def change(now: Contents) -> Contents:
+            network.check(network.network_of(self.folder, now), edit)
+            return now.but(edits=(*now.edits, edit))
+
+        self._change(change)
+
+    def undo_edit(self) -> None:
+        self._change(lambda now: now.but(edits=now.edits[:-1]))
+
+    def place_nodes(self, view: str, positions: dict[str, tuple[float, float]]) -> None:
+        """Remember where the nodes of one view of the network are; none forgets the view."""
+        self._change(lambda now: now.but(positions=now.positions | {view: positions}))
+
+    def _change(self, change: Callable[[Contents], Contents]) -> None:
+        self.require_edit()
+        change(self.contents)  # slow reading happens here and is cached, not under the lock
+        self.contents = self._store.update(self.id, change)
+
+
+def project_name(text: str | None) -> str:
+    name = " ".join((text or "").split())[:100]
+    if not name:
+        raise InputError("Give the project a name.")
+    return name

@@ -1,0 +1,70 @@
+"""The process that does one job: `python -m dashboard.workspace.worker HOME JOB`."""
+
+import sys
+from dataclasses import replace
+from pathlib import Path
+
+from dashboard.workspace import sources
+from dashboard.workspace.contents import Contents, Result
+from dashboard.workspace.jobs import Job, end_job
+from dashboard.workspace.network import network_of
+from dashboard.workspace.store import Store
+from modeling import InputError, discover_modules, fit
+from modeling.progress import Progress
+
+
+def _fit(folder: Path, contents: Contents, scratch: Path, progress: Progress) -> Path:
+    study, settings = sources.study_of(folder, contents), contents.settings
+    if contents.edits:
+        study = replace(study, network=network_of(folder, contents).edges)
+    model = fit(
+        study,
+        structure=settings.structure,
+        modules=settings.modules,
+        clinical=settings.clinical,
+        progress=progress,
+    )
+    model.save(path := scratch / "model.crom3top")
+    return path
+
+
+def _modules(folder: Path, contents: Contents, scratch: Path, progress: Progress) -> Path:
+    study = sources.study_of(folder, contents)
+    modules = discover_modules(study, count=contents.settings.modules, progress=progress)
+    modules.save(path := scratch / "modules.npz")
+    return path
+
+
+WORK = {"fit": _fit, "modules": _modules}
+
+
+def run(store: Store, job: Job) -> None:
+    def progress(stage: str, share: float) -> None:
+        sql = "UPDATE jobs SET stage = ?, share = ? WHERE id = ? AND state = 'running' RETURNING id"
+        if not store.run(sql, stage, float(share), job.id):
+            sys.exit()  # cancelled, or given up by a server that has since restarted
+
+    progress("Reading the data", 0)
+    contents = store.contents(job.project)
+    with store.scratch() as scratch:
+        path = WORK[job.kind](store.folder(job.project), contents, scratch, progress)
+        progress("Saving", 1)
+        stored = store.keep(job.project, path)
+    result = Result(**dict(stored), made_from=contents.inputs(job.kind))
+    store.update(job.project, lambda now: now.but(results=now.results | {job.kind: result}))
+
+
+def main(home: str, job_id: str) -> None:
+    store = Store(Path(home))
+    for row in store.run("SELECT * FROM jobs WHERE id = ?", job_id):
+        job = Job(**row)
+        try:
+            run(store, job)
+        except InputError as error:
+            end_job(store, job.id, "failed", str(error))
+        else:
+            end_job(store, job.id, "done")
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])
