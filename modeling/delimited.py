@@ -112,12 +112,15 @@ def _parse(
 
     if f'{delimiter} "' in text:  # a quote counts only at the very start of a cell
         text = re.sub(f'{delimiter} +"(?=[^{delimiter}"\r\n])', f'{delimiter}"', text)
-    data = (text + "\n\n").encode()
+    data = (text if text.endswith("\n") else text + "\n").encode()
     names = [str(position) for position in range(width)]
     table = arrow_csv.read_csv(
         pa.BufferReader(data),
         arrow_csv.ReadOptions(
-            column_names=names, skip_rows_after_names=skip, block_size=len(data), use_threads=False
+            column_names=names,
+            skip_rows_after_names=skip,
+            block_size=len(data) + 1,
+            use_threads=False,
         ),
         arrow_csv.ParseOptions(
             delimiter=delimiter,
@@ -156,5 +159,6 @@ def _without_blanks(cells: Cells) -> Cells:
     rows = filled.any(axis=0)
     columns = filled.any(axis=1) | np.array([bool(name) for name in cells.header])
     header = [name for name, keep in zip(cells.header, columns, strict=True) if keep]
-    text = cells.text.filter(np.outer(columns, rows).ravel())
+    keep_all = rows.all() and columns.all()  # the usual case, which needs no copy
+    text = cells.text if keep_all else cells.text.filter(np.outer(columns, rows).ravel())
     return Cells(cells.file, cells.delimiter, header, cells.rows[rows], text)

@@ -53,4 +53,5 @@ def _heads_a_sheet(row: list[str], below: Rows) -> bool:
     if SHEET_COLUMNS.intersection(map(column_key, row)):
         return has_id_column(row) or column_key(row[0]) in ("", "id")
     numeric = [looks_numeric(cell) for cells in below for cell in cells[1:] if cell]
-    return has_id_column(row) and bool(below) and 2 * sum(numeric) <= len(numeric)
+    named = has_id_column(row) or not row[0]
+    return named and bool(numeric) and 2 * sum(numeric) <= len(numeric)

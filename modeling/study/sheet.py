@@ -17,7 +17,7 @@ SUMMARIES = ["total", "grand total", "sum", "mean", "average"]  # rows that spre
 
 def read_sheet(path: str | File) -> pd.DataFrame:
     """Indexed by sample id. `load` and `health` are floats, all else is text; a blank is NaN."""
-    cells = read_cells(as_file(path), has_id_column)
+    cells = read_cells(as_file(path), _is_header)
     sheet = cells.frame().set_axis(_column_names(cells), axis=1)
     ids = sheet.pop("sample")
     _check_ids(ids, cells.file)
@@ -31,6 +31,10 @@ def read_sheet(path: str | File) -> pd.DataFrame:
 
 def has_id_column(row: list[str]) -> bool:
     return any(column_key(name) in ID_COLUMNS for name in row)
+
+
+def _is_header(row: list[str]) -> bool:
+    return has_id_column(row) or "outcome" in map(column_key, row)
 
 
 def _column_names(cells: Cells) -> list[str]:

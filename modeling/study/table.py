@@ -39,7 +39,7 @@ def read_table(path: str | File, sample_ids: Iterable[str] | None = None) -> pd.
         is_text = has_text & ~pd.Index(header).isin(match_ids(header, sheet))
     used = others & ~is_text
     _check_numbers(cells, values, unreadable, used, names)
-    table = pd.DataFrame(values[used], pd.Index(header[used], dtype=str), pd.Index(names))
+    table = pd.DataFrame(values[used], header[used].tolist(), names, copy=False)
     table = table.T if in_rows else table
     if (others & is_text).any():
         left_out = examples(header[others & is_text])
@@ -106,7 +106,7 @@ def _check_numbers(
         row, column = np.argwhere(wrong.T)[0]
         cell = int(column * len(names) + row)
         raise not_a_number(_place(cells, cell, names[row]), cells.text[cell].as_py())
-    if np.isnan(values[used]).all():
+    if np.isnan(values).all(axis=1)[used].all():
         raise InputError(
             f"{cells.file} has no columns of numbers. A table of measurements has a column of "
             "names, then a column of numbers for each sample. Check that this is the right file."

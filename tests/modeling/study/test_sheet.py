@@ -10,6 +10,7 @@ from modeling.study import file_kind, read_sheet
         "sample,outcome,load,time,holdout_group,Cage\n007,ill,1.5,day 1,01,NA\nNA,,0,2,02,3\n",
         "\ufeffMy study;;;;;\r\n\r\nSample ID; OUTCOME;Load;Time;Holdout group;Cage\r\n"
         "007 ;ill;1,5;day 1;01;\r\n;;;;;\r\nNA;#N/A;0;2;02;3\r\n",
+        "outcome\tload\ttime\tholdout_group\tCage\n007\till\t1.5\tday 1\t01\t\nNA\t\t0\t2\t02\t3\n",
         '"","outcome","load","time","holdout_group","Cage"\n'
         '"007","ill",1.5,"day 1","01",NA\n"NA",NA,0,"2","02",3\n',
     ],
