@@ -1,0 +1,44 @@
+"""Bayesian networks of tolerance to infection: read a study, fit it, and ask."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from modeling.errors import InputError
+
+if TYPE_CHECKING:
+    from modeling.fitting import fit
+    from modeling.learning.modules import Modules, discover_modules, load_modules
+    from modeling.model import Model, load_model
+    from modeling.simulation.demo import demo_study
+    from modeling.simulation.planted import simulate
+    from modeling.study import Study, read_study
+
+# Imported on first use, so that the command line starts without waiting for SciPy.
+_HOMES = {
+    "fitting": ["fit"],
+    "learning.modules": ["Modules", "discover_modules", "load_modules"],
+    "model": ["Model", "load_model"],
+    "simulation.demo": ["demo_study"],
+    "simulation.planted": ["simulate"],
+    "study": ["Study", "read_study"],
+}
+__all__ = [
+    "InputError",
+    "Model",
+    "Modules",
+    "Study",
+    "demo_study",
+    "discover_modules",
+    "fit",
+    "load_model",
+    "load_modules",
+    "read_study",
+    "simulate",
+]
+
+
+def __getattr__(name: str) -> Any:
+    for home, names in _HOMES.items():
+        if name in names:
+            return getattr(import_module(f"modeling.{home}"), name)
+    raise AttributeError(f"module 'modeling' has no attribute '{name}'")

@@ -1,0 +1,1 @@
+"""Parameters and exact answers, in standardised units."""

@@ -1,0 +1,201 @@
+"""The `crom3top` command. Tables go to standard output, notes to standard error.
+
+Each command imports what it needs, so that `--help` is instant.
+"""
+
+import json
+import sys
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+import modeling
+from modeling import InputError
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+    from modeling import Study
+
+PATH = click.Path(path_type=Path)
+Decorator = Callable[[Callable[..., None]], Callable[..., None]]
+model_file: Decorator = click.argument("model", type=PATH)
+evidence_pairs: Decorator = click.argument("evidence", nargs=-1, metavar="[NAME=VALUE]...")
+seeded: Decorator = click.option("--seed", type=click.IntRange(0), default=0, show_default=True)
+module_count: Decorator = click.option(
+    "--modules", type=int, metavar="K", help="How many; by default, as many as the data supports."
+)
+
+
+class Commands(click.Group):
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except InputError as error:
+            raise click.ClickException(str(error)) from error
+
+
+@click.group(cls=Commands, invoke_without_command=True)
+@click.version_option(package_name="crom3top")
+@click.pass_context
+def main(context: click.Context) -> None:
+    """Ask why some infected hosts stay well. With no command, opens the dashboard."""
+    if context.invoked_subcommand is None:
+        context.invoke(serve)
+
+
+@main.command()
+@click.option("--host", default="127.0.0.1", show_default=True)
+@click.option("--port", type=click.IntRange(0, 65535), default=8050, show_default=True)
+@click.option("--home", type=PATH, help="The folder that holds the projects.")
+@click.option("--no-browser", is_flag=True, help="Only print the link.")
+def serve(host: str, port: int, home: Path | None, no_browser: bool) -> None:
+    """Open the dashboard."""
+    from dashboard import server
+
+    server.serve(host, port, home, not no_browser)
+
+
+@main.command()
+@click.argument("study", type=PATH)
+@click.option("-o", "--output", type=PATH, required=True, help="The model file to write.")
+@click.option("--structure", type=click.Choice(["b0", "b1", "b2", "b3"], False), default="b3")
+@module_count
+@click.option("--network", metavar="FILE|none", help="In place of the study's or the bundled one.")
+@click.option("--outcome", default="outcome", metavar="COLUMN", help="The column of outcomes.")
+@click.option("--tolerant", metavar="LABEL", help="The outcome that means tolerant.")
+@click.option("--evidence", multiple=True, metavar="COLUMN", help="A sheet column to use as well.")
+@seeded
+def fit(
+    study: Path,
+    output: Path,
+    network: str | None,
+    outcome: str,
+    tolerant: str | None,
+    evidence: tuple[str, ...],
+    **settings: Any,
+) -> None:
+    """Fit and calibrate a model on a study folder."""
+    from modeling.network.edges import edge_table
+    from modeling.network.formats import read_network
+
+    if not output.parent.is_dir():
+        raise InputError(
+            f"There is no folder {output.parent} to write the model in. Make it first."
+        )
+    data = _read(study, tolerant=tolerant, outcome=outcome)
+    if network:
+        data = replace(data, network=edge_table() if network == "none" else read_network(network))
+    model = modeling.fit(data, clinical=evidence, progress=lambda stage, _: _say(stage), **settings)
+    model.save(output)
+    _say(*model.notes, *([model.accuracy.sentence] if model.accuracy else []), f"Wrote {output}.")
+
+
+@main.command()
+@model_file
+@click.argument("study", type=PATH)
+@click.option("--align", is_flag=True, help="Scale this cohort on its own mean and spread.")
+def predict(model: Path, study: Path, align: bool) -> None:
+    """Each sample's probability of each outcome."""
+    table = modeling.load_model(model).predict(_read(study), align=align)
+    if warned := int((table["warning"] != "").sum()):
+        _say(f"Samples with a warning in the last column: {warned}.")
+    _print(table)
+
+
+@main.command()
+@model_file
+@evidence_pairs
+@click.option("--cut", nargs=2, multiple=True, metavar="SOURCE TARGET", help="Knock out an edge.")
+@click.option("--clamp", multiple=True, metavar="NAME=VALUE", help="Hold a molecule or module.")
+@click.option("--expect", multiple=True, metavar="NAME", help="A molecule, module or the load.")
+def query(
+    model: Path,
+    evidence: tuple[str, ...],
+    cut: tuple[tuple[str, str], ...],
+    clamp: tuple[str, ...],
+    expect: tuple[str, ...],
+) -> None:
+    """P(outcome | evidence). A value is in the table's units, or low or high."""
+    fitted, given = modeling.load_model(model), _pairs(evidence)
+    answer = fitted.query(given)
+    result: dict[str, Any] = {"probabilities": answer.probabilities, "intervals": answer.intervals}
+    if cut or clamp:
+        knocked = fitted.knockout(given, cut, _pairs(clamp))
+        result = {"probabilities": knocked.after, "before": knocked.before}
+        result |= {
+            n: getattr(knocked, n) for n in ("delta_log_odds", "rests_on", "direction_assumed")
+        }
+    result |= {"base_rates": answer.base_rates, "warnings": answer.warnings}
+    if len(fitted.variables["pathogen"]) > 1:
+        result["pathogen"] = answer.probabilities_of("pathogen")
+    if expect:
+        result["expected"] = answer.expected(list(dict.fromkeys(expect))).to_dict("index")
+    _say(*answer.warnings)
+    click.echo(json.dumps(result, indent=2))
+
+
+@main.command()
+@model_file
+@click.option("--of-modules", is_flag=True, help="Rank the modules.")
+@click.option("--state", metavar="OUTCOME", help="Rank for this outcome against the others.")
+def rank(model: Path, of_modules: bool, state: str | None) -> None:
+    """The key molecules by KL divergence, best first."""
+    fitted = modeling.load_model(model)
+    if fitted.accuracy and not fitted.accuracy.beats_chance:
+        _say(fitted.accuracy.sentence)
+    _print((fitted.rank_modules if of_modules else fitted.rank)(state=state))
+
+
+@main.command()
+@model_file
+@evidence_pairs
+def knockout(model: Path, evidence: tuple[str, ...]) -> None:
+    """Cut each edge in turn, largest effect first. Positive is toward tolerant."""
+    experiment = modeling.load_model(model).experiment(_pairs(evidence))
+    _say(*experiment.answer.warnings)
+    _print(experiment.screen)
+
+
+@main.command()
+@click.argument("study", type=PATH)
+@module_count
+@seeded
+def modules(study: Path, modules: int | None, seed: int) -> None:
+    """Each molecule's module; blank is the background. Needs no outcomes."""
+    found = modeling.discover_modules(_read(study), modules, seed)
+    _print(found.table()[["molecule", "layer", "module"]])
+
+
+def _read(path: Path, **options: Any) -> "Study":
+    study = modeling.read_study(path, **options)
+    _say(*study.notes)
+    return study
+
+
+def _pairs(arguments: tuple[str, ...]) -> dict[str, str]:
+    pairs: dict[str, str] = {}
+    for argument in arguments:
+        name, _, value = argument.rpartition("=")
+        if not name:
+            raise InputError(
+                f"'{argument}' is not NAME=VALUE. Write it like RSAD2=11.2 or RSAD2=high."
+            )
+        if name in pairs:
+            raise InputError(f"{name} is given twice. Keep one value.")
+        pairs[name] = value
+    return pairs
+
+
+def _say(*notes: str) -> None:
+    for note in notes:
+        click.echo(note, err=True)
+
+
+def _print(table: "pd.DataFrame") -> None:
+    from modeling.spreadsheet import to_csv
+
+    sys.stdout.buffer.write(to_csv(table).encode())

@@ -1,0 +1,148 @@
+"""Everything that follows from one set of evidence."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from modeling.analysis.contrast import Contrast
+from modeling.analysis.information import most_informative
+from modeling.analysis.questions import LOAD, Reader
+from modeling.errors import InputError
+from modeling.inference.discrete import CONDITIONS, OUTCOME, PATHOGEN
+from modeling.inference.gaussian import blend
+from modeling.inference.posterior import infer, normalise
+from modeling.inference.verdict import Verdict
+
+BAND = np.array([[0], [-1.645], [1.645]])  # the middle, and the ends of a 90% interval
+
+
+@dataclass(frozen=True, eq=False)
+class Answer:
+    reader: Reader
+    verdict: Verdict
+    contrast: Contrast
+    notes: list[str]
+
+    def by_state(self, values: np.ndarray) -> dict[str, float]:
+        return dict(zip(self.contrast.states, values.tolist(), strict=True))
+
+    @property
+    def probabilities(self) -> dict[str, float]:
+        """Of each outcome, calibrated."""
+        return self.by_state(self.verdict.probabilities[0])
+
+    @property
+    def intervals(self) -> dict[str, tuple[float, float]]:
+        """A 90% interval for each probability."""
+        low, high = self.verdict.intervals[:, 0].tolist()
+        return dict(zip(self.contrast.states, zip(low, high, strict=True), strict=True))
+
+    @property
+    def base_rates(self) -> dict[str, float]:
+        """Before any measurement, given only the pathogen, host and clinical columns."""
+        return self.by_state(normalise(self.verdict.scores.prior)[0])
+
+    @property
+    def raw(self) -> dict[str, float]:
+        """The uncalibrated posterior. It is far too sure on real data."""
+        return self.by_state(self.verdict.scores.raw[0])
+
+    @property
+    def log_odds(self) -> float:
+        return float(self.contrast.log_odds(self.verdict.probabilities[0]))
+
+    @property
+    def warnings(self) -> list[str]:
+        return [*self.notes, *self.verdict.familiarity.warnings[0]]
+
+    def probabilities_of(self, variable: str) -> dict[str, float]:
+        """Of the pathogen's states, the host's, or a clinical column's."""
+        discrete, codes = self.verdict.predictor.parameters.discrete, self.verdict.batch.cases.codes
+        if variable not in discrete.variables:
+            raise InputError(
+                f"The model has no '{variable}'. It has {', '.join(discrete.variables)}."
+            )
+        states, weights = discrete.variables[variable].states, self.verdict.weights
+        if variable in codes:
+            shares = np.eye(len(states))[codes[variable][0]]
+        elif variable == PATHOGEN:
+            shares = replace(self.verdict, target=PATHOGEN).probabilities[0]
+        elif variable in CONDITIONS:
+            shares = weights.sum(axis=(1, 2) if variable == OUTCOME else (0, 1))
+        else:
+            shares = weights.sum(axis=(1, 2)) @ discrete.variables[variable].table
+        return dict(zip(states, shares.tolist(), strict=True))
+
+    @cached_property
+    def _levels(self) -> np.ndarray:
+        return self.verdict.batch.posterior.levels(self.verdict.batch.host)
+
+    def expected(self, names: Sequence[str]) -> pd.DataFrame:
+        """Likely values of molecules, modules or the load, with 90% intervals, in the user's units."""
+        predictor, batch = self.verdict.predictor, self.verdict.batch
+        means, variances = batch.posterior.causes(self.verdict.weights)
+        bands, molecules = np.zeros((3, len(names))), {}
+        for column, name in enumerate(names):
+            if name.strip().casefold() == LOAD:
+                bands[:, column] = self._load()
+            elif (module := self.reader.module(name)) is not None:
+                bands[:, [column]] = means[module] + BAND * np.sqrt(variances[module])
+            else:
+                molecules[column] = predictor.molecules.find(name)
+        at = np.array(list(molecules.values()), dtype=int)
+        spread = batch.posterior.variances(batch.host, at)
+        mean, variance = blend(self.verdict.weights[..., batch.host], self._levels[..., at], spread)
+        scaled = mean + BAND * np.sqrt(variance)
+        bands[:, list(molecules)] = predictor.scales[batch.host].restore(scaled, at)
+        return pd.DataFrame(bands.T, list(names), ["expected", "low", "high"])
+
+    def _load(self) -> np.ndarray:
+        """On the scale of the likeliest pathogen."""
+        predictor, batch = self.verdict.predictor, self.verdict.batch
+        if not predictor.load_scale.known:
+            raise InputError("The model was fitted without a load, so it cannot estimate one.")
+        weights = np.zeros_like(self.verdict.weights)
+        pathogen = int(self.verdict.weights[..., batch.host].sum(axis=0).argmax())
+        weights[:, pathogen, batch.host] = self.verdict.weights[:, pathogen, batch.host]
+        mean, variance = (
+            part[predictor.parameters.load] for part in batch.posterior.causes(weights)
+        )
+        return predictor.load_scale.restore(
+            mean + BAND[:, 0] * np.sqrt(variance), pathogen, batch.host
+        )
+
+    def contributions(self) -> pd.DataFrame:
+        """How far each given molecule, by not being average, moved the log-odds. Largest first.
+
+        The score's slope is taken halfway from the average to the evidence, which divides a
+        quadratic exactly, and is scaled as the calibration scaled the whole.
+        """
+        verdict, host = self.verdict, self.verdict.batch.host
+        evidence, parameters = verdict.batch.posterior.evidence, verdict.predictor.parameters
+        values = evidence.values[host][0]
+        steps = np.outer([0.5, 0, 1], values)
+        log_prior = evidence.log_prior.repeat(3, axis=0)
+        log_prior[..., np.arange(log_prior.shape[-1]) != host] = -np.inf
+        path = infer(parameters, replace(evidence, log_prior=log_prior, values={host: steps}))
+        within = normalise(path.likelihoods.total[0, ..., host].clip(-1e300))
+        causes = np.einsum("yp,ypq->yq", within, path.means[0, :, :, host])
+        pull = path.panels[host].pull(steps[0], causes)
+        slopes = -(parameters.responses[host].wiring.system.T @ pull)[evidence.measured]
+        scores, contrast = path.likelihoods.scores(0), self.contrast
+        others = normalise(
+            scores.molecules[0, contrast.against] + scores.prior[0, contrast.against].clip(-1e300)
+        )
+        shares = values * (slopes[:, contrast.focus] - slopes[:, contrast.against] @ others)
+        moved = np.diff(contrast.log_odds(verdict.calibrate(scores)))[1]
+        hottest = verdict.temperatures[1].max()
+        scale = np.clip(moved / shares.sum(), 0, hottest) if shares.sum() else 0
+        table = self.reader.table(evidence.measured).assign(level=values, log_odds=shares * scale)
+        return table.sort_values("log_odds", key=abs, ascending=False, ignore_index=True)
+
+    def measure_next(self, count: int = 8) -> pd.DataFrame:
+        """The unmeasured molecules that would say most about the outcome, in expected bits."""
+        positions, bits = most_informative(self.verdict, self._levels, count)
+        return self.reader.table(positions).assign(bits=bits)

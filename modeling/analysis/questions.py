@@ -1,0 +1,209 @@
+"""Evidence as users give it (names, their own units, `low` and `high`) turned into cases."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from modeling.errors import InputError
+from modeling.inference.discrete import HOST, OUTCOME, PATHOGEN
+from modeling.inference.predictor import Predictor
+from modeling.learning.modules import Modules
+from modeling.study.cases import Cases
+from modeling.study.coding import UNSTATED, state_codes
+from modeling.study.scaling import HIGH, LIMIT, LOW
+from modeling.study.study import Study
+from modeling.wording import examples
+
+Value = float | str
+LOAD = "load"
+MODULE = "module:"
+MARKS = {"low": 1, "high": 2}  # rows of Range.marks
+
+
+@dataclass(frozen=True, eq=False)
+class Reader:
+    predictor: Predictor
+    modules: Modules
+    labels: dict[str, str]  # outcome -> the user's own word
+
+    @property
+    def main_host(self) -> int:
+        return int(self.predictor.parameters.discrete.joint([HOST], {}).argmax())
+
+    def table(self, positions: np.ndarray) -> pd.DataFrame:
+        """The columns that say which molecules these are."""
+        molecules = self.predictor.molecules
+        columns = {"molecule": molecules.labels, "layer": molecules.layers, "id": molecules.ids}
+        return pd.DataFrame(
+            {k: [v[i] for i in positions.tolist()] for k, v in columns.items()}, dtype=str
+        )
+
+    def state(self, variable: str, value: Value) -> int:
+        states = self.predictor.parameters.discrete.variables[variable].states
+        own_words = (
+            [self.labels.get(state, state) for state in states] if variable == OUTCOME else states
+        )
+        for spellings in (states, own_words):
+            if (code := state_codes(pd.Series([value]), spellings)[0]) >= 0:
+                return int(code)
+        raise InputError(
+            f"The model knows no {variable} '{value}'. It knows {examples(states, 12)}."
+        )
+
+    def module(self, name: str) -> int | None:
+        """The module that `M3` or `module:M3` means; a molecule of that name comes first."""
+        if self.predictor.molecules.matches(name):
+            return None
+        names = [module.casefold() for module in self.modules.names]
+        wanted = name.strip().casefold().removeprefix(MODULE)
+        return names.index(wanted) if wanted in names else None
+
+    def typed(self, evidence: Mapping[str, Value]) -> Cases:
+        """One case. A value of None or NaN is not measured."""
+        variables = {name.casefold(): name for name in self.predictor.parameters.discrete.variables}
+        codes, load, rest = {}, None, {}
+        for name, value in evidence.items():
+            if value is None or value != value:
+                continue
+            key = name.strip().casefold()
+            if key in variables:
+                codes[variables[key]] = self.state(variables[key], value)
+            elif key == LOAD:
+                load = value
+            else:
+                rest[name] = value
+        if HOST not in codes and any(_mark(value) for value in [load, *rest.values()]):
+            codes[HOST] = self.main_host  # low and high are different amounts in each host
+        host = codes.get(HOST, self.main_host)
+        values, activities = self._amounts(rest, host)
+        positions = np.array(sorted(values), dtype=int)
+        return Cases(
+            positions,
+            np.array([[values[i] for i in positions.tolist()]]),
+            np.array([self._load(load, codes.get(PATHOGEN), host)]),
+            {name: np.array([code]) for name, code in codes.items()},
+            activities,
+        )
+
+    def clamps(self, clamps: Mapping[str, Value], host: int) -> tuple[dict[int, float], ...]:
+        """Standardised levels of molecules, and of modules."""
+        values, activities = self._amounts(clamps, host)
+        positions = np.array(list(values), dtype=int)
+        scaled, outside = self.predictor.scales[host].standardise(
+            np.array([list(values.values())]), positions
+        )
+        for position in positions[np.isnan(scaled[0]) | (outside[0] >= 1)]:
+            name = self.predictor.molecules.labels[position]
+            raise InputError(
+                f"{name} was never near {values[position]:g} in training, so the model cannot say "
+                "what would follow. Give a value in the table's units, or low or high."
+            )
+        return dict(zip(values, scaled[0], strict=True)), activities
+
+    def _amounts(self, given: Mapping[str, Value], host: int) -> tuple[dict[int, float], ...]:
+        """Molecules' values in the user's units, and modules' activities."""
+        molecules, scale = self.predictor.molecules, self.predictor.scales[host]
+        values: dict[int, float] = {}
+        activities: dict[int, float] = {}
+        for name, value in given.items():
+            if (module := self.module(name)) is not None:
+                activities[module] = self._activity(module, name, value)
+                continue
+            position = molecules.find(name)
+            if position in values:
+                raise InputError(f"{molecules.labels[position]} is given twice. Keep one value.")
+            if mark := _mark(value):
+                value = scale.restore(scale.range.marks[mark, [position]], np.array([position]))[0]
+            values[position] = _number(name, value)
+        return values, activities
+
+    def _activity(self, module: int, name: str, value: Value) -> float:
+        if mark := _mark(value):
+            return float(
+                np.quantile(self.modules.clusters.activities[module], (LOW, HIGH)[mark - 1])
+            )
+        if abs(activity := _number(name, value)) > LIMIT:
+            raise InputError(
+                f"{name} is a module, measured in standard deviations. "
+                f"Give a value from -{LIMIT:g} to {LIMIT:g}, or low or high."
+            )
+        return activity
+
+    def _load(self, value: Value | None, pathogen: int | None, host: int) -> float:
+        scale = self.predictor.load_scale
+        if value is None:
+            return np.nan
+        if not scale.known:
+            raise InputError(
+                "The model was fitted without a load, so it cannot use one. Leave it out."
+            )
+        if mark := _mark(value):
+            if pathogen is None and scale.shape[0] > 1:
+                raise InputError(
+                    f"A {value} load differs between pathogens. Give the pathogen too."
+                )
+            return float(scale.marks(pathogen or 0, host)[mark])
+        return _number(LOAD, value)
+
+    def study(self, study: Study) -> tuple[Cases, dict[str, np.ndarray]]:
+        """A study's samples without their outcomes, and warnings with a mask of whom each concerns."""
+        own, columns = self._matched(study)
+        codes, warnings = {}, {}
+        for name, variable in self.predictor.parameters.discrete.variables.items():
+            if name != OUTCOME and variable.states != (UNSTATED,):
+                codes[name] = state_codes(study.column(name), variable.states)
+                warning = f"This {name} was not in the training data, so the answer is not checked for it."
+                warnings[warning] = study.column(name).notna().to_numpy() & (codes[name] < 0)
+        load = study.column(LOAD).to_numpy(float)
+        return Cases(own, study.values[:, columns], load, codes), warnings
+
+    def _matched(self, study: Study) -> tuple[np.ndarray, np.ndarray]:
+        """Positions in the model, and in the study, of the molecules they share."""
+        molecules, pairs = self.predictor.molecules, {}
+        spare = set(molecules.by_layer) - set(study.layers)
+        for layer, columns in study.molecules.by_layer.items():
+            found = [molecules.matches(study.molecules.names[column]) for column in columns]
+            if layer not in molecules.by_layer:
+                layer = _same_layer(
+                    layer, spare, [molecules.layers[i] for hits in found for i in hits]
+                )
+            for column, hits in zip(columns, found, strict=True):
+                pairs |= {i: column for i in hits if molecules.layers[i] == layer}
+        if not pairs:
+            raise InputError(
+                f"{study.name} shares no molecule with the model. It has "
+                f"{examples(study.molecules.ids)}; the model has {examples(molecules.ids)}. "
+                "Use the same layer names and the same kind of molecule names."
+            )
+        own = np.array(sorted(pairs))
+        return own, np.array([pairs[i] for i in own])
+
+
+def _same_layer(name: str, spare: set[str], hits: list[str]) -> str:
+    """The model's layer that a table of another name must be, judging by its molecules."""
+    named = {layer for layer in spare if layer.casefold() == name.casefold()}
+    candidates = named or spare & set(hits)
+    if len(candidates) > 1:
+        raise InputError(
+            f"The table '{name}' could be the model's {' or '.join(sorted(candidates))}. "
+            "Name its file after the layer."
+        )
+    return candidates.pop() if candidates else name
+
+
+def _mark(value: Value | None) -> int | None:
+    return MARKS.get(value.strip().casefold()) if isinstance(value, str) else None
+
+
+def _number(name: str, value: Value) -> float:
+    try:
+        number = float(value)
+    except (TypeError, ValueError):
+        number = np.nan
+    if not -np.inf < number < np.inf:
+        raise InputError(
+            f"{name} = '{value}' is not a value. Give a number such as 7.5, low or high."
+        )
+    return number

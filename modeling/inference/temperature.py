@@ -1,0 +1,60 @@
+"""Turning the model's overconfident scores into honest probabilities.
+
+Log-likelihood ratios are multiplied by a temperature learned from held-out subjects. It is kept as
+equally likely values, not as one number, so that doubt about it reaches the answer.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from modeling.inference.posterior import Scores, normalise
+
+DRAWS = 40
+
+
+@dataclass(frozen=True, eq=False)
+class Curve:
+    """Temperatures by the number of molecules given, for one kind of question."""
+
+    sizes: np.ndarray
+    random: np.ndarray  # sizes × DRAWS, for molecules chosen blindly
+    top: np.ndarray  # sizes × DRAWS, for the molecules that differ most between states
+    layers: dict[str, np.ndarray]  # DRAWS, for one whole layer
+    load: np.ndarray  # DRAWS
+
+    def at(self, size: float, selected: float) -> np.ndarray:
+        """Temperatures for `size` molecules, chosen from blindly (0) to as the very best (1)."""
+        table = selected * self.top + (1 - selected) * self.random
+        place = np.interp(np.log(max(size, 1)), np.log(self.sizes), np.arange(len(self.sizes)))
+        below, share = int(place), place % 1
+        return table[below] ** (1 - share) * table[int(np.ceil(place))] ** share
+
+
+@dataclass(frozen=True, eq=False)
+class Calibration:
+    curves: dict[str, Curve]  # by `question`
+    sizes: np.ndarray
+    usual_misfit: np.ndarray  # sizes; distance a molecule that few held-out samples passed
+    subjects: np.ndarray  # outcome; how many independent subjects or groups stand behind each
+
+    @property
+    def bend(self) -> float:
+        return bend_for(self.subjects.sum())
+
+
+def question(target: str, *, load: bool, other: bool) -> str:
+    """Molecules add less once the load, or the other of outcome and pathogen, is known."""
+    return target + " given load" * load + " given other" * other
+
+
+def bend_for(subjects: float) -> float:
+    """The log-odds past which confidence grows only slowly: few subjects cannot vouch for more."""
+    return float(np.log(subjects + 2) / 2)
+
+
+def tempered(scores: Scores, load: np.ndarray, molecules: np.ndarray, bend: float) -> np.ndarray:
+    """Draws × samples × states: probabilities at each pair of temperatures (draws × samples)."""
+    evidence = load[..., None] * scores.load + molecules[..., None] * scores.molecules
+    best = np.where(np.isfinite(scores.prior), evidence, -np.inf).max(-1, keepdims=True)
+    return normalise(scores.prior + bend * np.arcsinh((evidence - best) / bend))

@@ -1,0 +1,115 @@
+"""Fitting the load and the modules' activities, given outcome, pathogen and host."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from modeling.inference.discrete import CONDITIONS
+from modeling.learning.regression import Terms, regress
+from modeling.learning.responses import Activities
+from modeling.study.coding import Sheet
+
+# Priors, as so many subjects' worth of belief that there is no effect.
+OVERALL_WEIGHT = 0.01
+STATE_WEIGHT = 1.0
+INTERACTION_WEIGHT = 10.0
+LOAD_WEIGHT = 0.1  # light, or a module that only follows load would seem to follow the outcome
+VARIANCE_WEIGHT = 8.0  # that an outcome's variance is the pooled one
+LEAST_VARIANCE = 0.02
+
+
+@dataclass(frozen=True, eq=False)
+class Design:
+    """Rows for the overall mean, each outcome, pathogen and host, and outcome by pathogen."""
+
+    samples: np.ndarray  # rows × samples
+    conditions: np.ndarray  # rows × outcome × pathogen × host
+    prior_weights: np.ndarray  # rows
+
+    @classmethod
+    def of(cls, sheet: Sheet) -> "Design":
+        shape = tuple(len(sheet.states[name]) for name in CONDITIONS)
+        grid = np.indices(shape).reshape(3, -1)
+        samples, weights = _rows(*(sheet.shares(name) for name in CONDITIONS))
+        conditions, _ = _rows(*(np.eye(n)[codes] for n, codes in zip(shape, grid, strict=True)))
+        return cls(samples, conditions.reshape(-1, *shape), weights)
+
+    def fit(
+        self, targets: np.ndarray, weights: np.ndarray, load: np.ndarray | None = None
+    ) -> np.ndarray:
+        """Targets × rows of coefficients, with a last column for the load if given."""
+        predictors, prior = self.samples, self.prior_weights
+        if load is not None:
+            predictors, prior = np.vstack([predictors, load]), np.append(prior, LOAD_WEIGHT)
+        terms = Terms.of(np.arange(len(targets))[:, None], np.arange(len(prior)), prior)
+        return regress(targets, predictors, weights, terms).coefficients.reshape(-1, len(prior))
+
+
+def _rows(outcome: np.ndarray, pathogen: np.ndarray, host: np.ndarray) -> tuple[np.ndarray, ...]:
+    blocks = [(np.ones((len(outcome), 1)), OVERALL_WEIGHT)]
+    blocks += [
+        (shares, STATE_WEIGHT) for shares in (outcome, pathogen, host) if shares.shape[1] > 1
+    ]
+    if pathogen.shape[1] > 1:
+        pairs = (outcome[:, :, None] * pathogen[:, None]).reshape(len(outcome), -1)
+        blocks.append((pairs, INTERACTION_WEIGHT))
+    weights = [np.full(block.shape[1], weight) for block, weight in blocks]
+    return np.hstack([block for block, _ in blocks]).T, np.concatenate(weights)
+
+
+@dataclass(frozen=True, eq=False)
+class Load:
+    means: np.ndarray  # outcome × pathogen × host
+    variances: np.ndarray  # outcome
+    filled: np.ndarray  # samples; the expected load where it was not measured
+    missing: np.ndarray  # samples; a mask of those
+
+
+def fit_load(scaled: np.ndarray, design: Design, sheet: Sheet) -> Load:
+    coefficients = design.fit(scaled[None], sheet.subject_weights * sheet.labelled)[0]
+    expected, missing = coefficients @ design.samples, np.isnan(scaled)
+    variances = _variances((scaled - expected)[None], np.zeros((1, 1)), sheet)[:, 0]
+    means = np.tensordot(coefficients, design.conditions, 1)
+    return Load(means, variances, np.where(missing, expected, scaled), missing)
+
+
+def fit_causes(
+    activities: Activities, load: Load, design: Design, sheet: Sheet
+) -> tuple[np.ndarray, np.ndarray]:
+    """Means (conditions × causes) and covariances (outcome × causes²) of modules and load."""
+    precision = np.where(activities.precision > 0.05, activities.precision, np.nan)
+    estimates, weights = activities.shift / precision, sheet.subject_weights * sheet.labelled
+    measured_load = load.filled * ~load.missing.all()
+    coefficients = design.fit(estimates, weights, measured_load)
+    slopes = coefficients[:, -1]
+    residuals = estimates - coefficients @ np.vstack([design.samples, measured_load])
+    unseen_load = np.outer(slopes**2, load.missing * (sheet.shares("outcome") @ load.variances))
+    variances = _variances(residuals, 1 / precision + unseen_load, sheet)
+    correlations = _correlations(residuals, sheet)
+    through_load = np.append(slopes, 1)
+    covariances = load.variances[:, None, None] * np.outer(through_load, through_load)
+    covariances[:, :-1, :-1] += np.sqrt(variances[:, :, None] * variances[:, None]) * correlations
+    means = load.means[..., None] * through_load
+    means[..., :-1] += np.tensordot(design.conditions, coefficients[:, :-1].T, (0, 0))
+    return means, covariances
+
+
+def _variances(residuals: np.ndarray, errors: np.ndarray, sheet: Sheet) -> np.ndarray:
+    """Outcome × rows, less measurement errors, and shrunk toward the pooled variance."""
+    seen = ~np.isnan(residuals)
+    weights = sheet.shares("outcome").T * sheet.sample_weights * sheet.labelled
+    squares, counts = weights @ np.where(seen, residuals**2 - errors, 0).T, weights @ seen.T
+    pooled = (squares.sum(axis=0) + 1) / ((counts - 1).clip(0).sum(axis=0) + 1)
+    shrunk = (squares + VARIANCE_WEIGHT * pooled) / ((counts - 1).clip(0) + VARIANCE_WEIGHT)
+    return shrunk.clip(LEAST_VARIANCE)
+
+
+def _correlations(residuals: np.ndarray, sheet: Sheet) -> np.ndarray:
+    """Between modules, shrunk toward none the fewer subjects there are for each module."""
+    weights = sheet.sample_weights * sheet.labelled
+    rows = np.nan_to_num(residuals) * np.sqrt(weights)
+    rows /= np.linalg.norm(rows, axis=1, keepdims=True).clip(1e-12)
+    units = len(np.unique(sheet.units[sheet.labelled]))
+    correlations = rows @ rows.T * units / (units + len(rows))
+    np.fill_diagonal(correlations, 1)
+    return correlations

@@ -1,0 +1,72 @@
+"""Modules by name, as users see and store them."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from modeling import archive
+from modeling.errors import InputError
+from modeling.learning.clustering import Clusters, cluster
+from modeling.learning.training import Training
+from modeling.molecules import Molecules
+from modeling.progress import Progress, silent
+from modeling.study.study import Study
+
+MOST_ASKED = 500
+
+
+@dataclass(frozen=True, eq=False)
+class Modules:
+    molecules: Molecules
+    samples: tuple[str, ...]
+    clusters: Clusters
+
+    def __len__(self) -> int:
+        return len(self.clusters.activities)
+
+    @property
+    def names(self) -> list[str]:
+        return [f"M{number + 1}" for number in range(len(self))]
+
+    def table(self) -> pd.DataFrame:
+        """Each molecule's module, blank for the background, and its correlation with it."""
+        return pd.DataFrame(
+            {
+                "molecule": self.molecules.names,
+                "layer": self.molecules.layers,
+                "module": np.array([*self.names, ""])[self.clusters.assignment],
+                "id": self.molecules.ids,
+                "strength": self.clusters.strength,
+            }
+        )
+
+    def activities(self) -> pd.DataFrame:
+        """Samples × modules, in standard deviations."""
+        return pd.DataFrame(self.clusters.activities.T, list(self.samples), self.names)
+
+    def save(self, path: str | Path) -> None:
+        archive.save(self, path)
+
+
+def load_modules(path: str | Path) -> Modules:
+    return archive.load(Modules, path)
+
+
+def discover_modules(
+    study: Study, count: int | None = None, seed: int = 0, progress: Progress = silent
+) -> Modules:
+    """Group a study's molecules into `count` modules, or as many as the data supports."""
+    progress("Scaling the measurements", 0.1)
+    training = Training.unlabelled(study)
+    progress("Finding modules", 0.4)
+    return Modules(study.molecules, training.samples, find_clusters(training, count, seed))
+
+
+def find_clusters(training: Training, count: int | None, seed: int) -> Clusters:
+    most = min(MOST_ASKED, len(training.molecules))
+    if count is not None and not 1 <= count <= most:
+        raise InputError(f"The number of modules must be from 1 to {most}, not {count}.")
+    layers = list(training.molecules.by_layer.values())
+    return cluster(training.scaled, training.sheet.sample_weights, layers, count, seed)

@@ -1,0 +1,186 @@
+"""Fitting how molecules follow their module, their parents and, for a few, the outcome itself."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pandas as pd
+from scipy import sparse, special
+
+from modeling.inference.parameters import Response
+from modeling.inference.wiring import Wiring
+from modeling.learning.clustering import Clusters
+from modeling.learning.regression import Regression, Terms, regress
+from modeling.study.coding import Sheet
+
+# Priors, as so many samples' worth of belief.
+EDGE_WEIGHT = 2.0  # over the edge's confidence
+EDGE_SIZE = 0.3  # a signed edge's expected weight, at full confidence
+LOADING_WEIGHT = 0.5
+DIRECT_WEIGHT = 1.0
+INTERCEPT_WEIGHT = 0.01
+NOISE_WEIGHT, NOISE_GUESS = 2.0, 0.5
+HOST_WEIGHT = 10.0  # how firmly a host's parameters hold to the shared ones
+
+FALSE_DISCOVERY = 0.01  # among molecules given an effect of the outcome beyond their module's
+ROUNDS = 2
+
+
+@dataclass(frozen=True, eq=False)
+class Activities:
+    """What each sample's molecules alone say about its modules: modules × samples."""
+
+    shift: np.ndarray
+    precision: np.ndarray
+
+    @property
+    def doubt(self) -> np.ndarray:
+        """Posterior variances, under a standard normal prior."""
+        return 1 / (1 + self.precision)
+
+    @property
+    def means(self) -> np.ndarray:
+        return self.shift * self.doubt
+
+
+@dataclass(frozen=True, eq=False)
+class Fitted:
+    terms: Terms
+    coefficients: np.ndarray
+    noise: np.ndarray
+    activities: Activities
+    objective: float  # the penalised log-likelihood, which no round of EM lowers
+
+
+class Equations:
+    """Every molecule's regression. Predictors: molecules, a constant, conditions, then modules."""
+
+    def __init__(
+        self,
+        scaled: np.ndarray,
+        conditions: np.ndarray,
+        weights: np.ndarray,
+        clusters: Clusters,
+        edges: pd.DataFrame,
+    ) -> None:
+        """`scaled` is samples × molecules; `conditions` is (load, indicators) × samples."""
+        self.targets, self.weights = np.ascontiguousarray(scaled.T), weights
+        self.seen = ~np.isnan(self.targets)
+        self.count, self.modules = len(self.targets), len(clusters.activities)
+        self.first_module = self.count + 1 + len(conditions)
+        self.predictors = np.vstack(
+            [self.targets, np.ones(len(weights)), conditions, clusters.activities]
+        )
+        members = np.flatnonzero(clusters.assignment >= 0)
+        # A missing parent is stood in for by what its module expects of it.
+        rows, columns = np.nonzero(~self.seen)
+        expected = np.vstack([clusters.activities, np.zeros(len(weights))])
+        self.predictors[rows, columns] = (
+            clusters.strength[rows] * expected[clusters.assignment[rows], columns]
+        )
+        confidence = edges["confidence"].to_numpy(float).clip(0.05, 1)
+        self.terms = (
+            Terms.of(np.arange(self.count), self.count, INTERCEPT_WEIGHT)
+            + Terms.of(members, self.first_module + clusters.assignment[members], LOADING_WEIGHT)
+            + Terms.of(
+                edges["target_index"].to_numpy(int),
+                edges["source_index"].to_numpy(int),
+                EDGE_WEIGHT / confidence,
+                EDGE_SIZE * confidence * edges["sign"].to_numpy(float),
+            )
+        )
+
+    def add_direct(self, molecules: np.ndarray, conditions: np.ndarray) -> None:
+        """Let these conditions act on these molecules."""
+        self.terms += Terms.of(molecules[:, None], self.count + 1 + conditions, DIRECT_WEIGHT)
+
+    def refine(self, previous: Fitted | None) -> Fitted:
+        """One round of EM, starting from the modules' first components."""
+        fit = self._regress(self.terms, self.weights, previous.activities if previous else None)
+        noise = (fit.squares + NOISE_WEIGHT * NOISE_GUESS) / (fit.samples + NOISE_WEIGHT)
+        matrix = self._matrix(self.terms, fit.coefficients)
+        residuals = self._residuals(matrix)
+        loadings = matrix[:, self.first_module :].T
+        activities = Activities(
+            (loadings / noise) @ residuals, (loadings.power(2) / noise) @ self.seen.astype(float)
+        )
+        offsets = self.terms.prior_weight * (fit.coefficients - self.terms.prior_mean) ** 2
+        squares = residuals**2 @ self.weights + np.bincount(self.terms.target, offsets)
+        cost = (squares + NOISE_WEIGHT * NOISE_GUESS) / noise + (
+            fit.samples + NOISE_WEIGHT
+        ) * np.log(noise)
+        explained = (activities.shift * activities.means + np.log(activities.doubt)) @ self.weights
+        objective = (explained.sum() - cost.sum()) / 2
+        return Fitted(self.terms, fit.coefficients, noise, activities, objective)
+
+    def _regress(
+        self, terms: Terms, weights: np.ndarray, activities: Activities | None
+    ) -> Regression:
+        if activities is None:
+            return regress(self.targets, self.predictors, weights, terms)
+        self.predictors[self.first_module :] = activities.means
+        return regress(self.targets, self.predictors, weights, terms, activities.doubt)
+
+    def _matrix(self, terms: Terms, coefficients: np.ndarray) -> sparse.csr_array:
+        return terms.matrix(coefficients, (self.count, len(self.predictors)))
+
+    def _residuals(self, matrix: sparse.csr_array) -> np.ndarray:
+        """Molecules × samples: what is left for the modules to explain; zero where missing."""
+        fixed = matrix[:, : self.first_module] @ self.predictors[: self.first_module]
+        return np.where(self.seen, self.targets - fixed, 0)
+
+    def unexplained(self, fitted: Fitted) -> np.ndarray:
+        """Molecules × samples: the noise terms; zero where missing."""
+        matrix = self._matrix(fitted.terms, fitted.coefficients)
+        modules = matrix[:, self.first_module :] @ fitted.activities.means
+        return self._residuals(matrix) - modules * self.seen
+
+    def for_host(self, shared: Fitted, rows: np.ndarray) -> Fitted:
+        """One host's parameters, shrunk toward the shared ones."""
+        weights = np.zeros_like(self.weights)
+        weights[rows] = self.weights[rows]
+        hold = np.full(len(shared.coefficients), HOST_WEIGHT)
+        terms = replace(shared.terms, prior_mean=shared.coefficients, prior_weight=hold)
+        fit = self._regress(terms, weights, shared.activities)
+        noise = (fit.squares + HOST_WEIGHT * shared.noise) / (fit.samples + HOST_WEIGHT)
+        return replace(shared, coefficients=fit.coefficients, noise=noise)
+
+    def response(self, fitted: Fitted) -> Response:
+        matrix, count = self._matrix(fitted.terms, fitted.coefficients), self.count
+        causes = [matrix[:, self.first_module :], matrix[:, count + 1 : self.first_module]]
+        intercepts = matrix[:, [count]].toarray()[:, 0]
+        return Response(
+            Wiring(matrix[:, :count]), intercepts, sparse.hstack(causes, "csr"), fitted.noise
+        )
+
+
+def refine(equations: Equations, fitted: Fitted | None = None) -> Fitted:
+    for _ in range(ROUNDS if equations.modules else 1):
+        fitted = equations.refine(fitted)
+    assert fitted is not None
+    return fitted
+
+
+def beyond_modules(residuals: np.ndarray, conditions: np.ndarray, sheet: Sheet) -> np.ndarray:
+    """Molecules whose residuals still follow outcome, pathogen or load.
+
+    Without these, a lone marker that belongs to no module would be invisible. The test is an
+    F test on the means of independent units, with Benjamini and Hochberg's correction.
+    """
+    rows = np.flatnonzero(sheet.labelled)
+    units = np.unique(sheet.units[rows], return_inverse=True)[1]
+    shape = (len(sheet), units.max() + 1)
+    averaging = sparse.csr_array((1 / np.bincount(units)[units], (rows, units)), shape)
+    means, design = residuals @ averaging, conditions @ averaging
+    means -= means.mean(axis=1, keepdims=True)
+    _, lengths, basis = np.linalg.svd(
+        design - design.mean(axis=1, keepdims=True), full_matrices=False
+    )
+    basis = basis[lengths > 1e-8]
+    freedom = shape[1] - 1 - len(basis)
+    if freedom < 1 or not len(basis):
+        return np.zeros(0, int)
+    explained = np.square(means @ basis.T).sum(axis=1) / np.square(means).sum(axis=1).clip(1e-12)
+    chance = special.betaincc(len(basis) / 2, freedom / 2, explained.clip(max=1))
+    order = np.argsort(chance, kind="stable")
+    passed = chance[order] <= FALSE_DISCOVERY * np.arange(1, len(order) + 1) / len(order)
+    return np.sort(order[: np.flatnonzero(passed).max(initial=-1) + 1])

@@ -1,0 +1,102 @@
+"""Asking a fold's model about the samples it has not seen, with little evidence and with much."""
+
+from collections import defaultdict
+from dataclasses import dataclass, replace
+from itertools import product
+
+import numpy as np
+import pandas as pd
+
+from modeling.inference.discrete import CONDITIONS, HOST
+from modeling.inference.posterior import Scores
+from modeling.inference.predictor import Predictor
+from modeling.inference.temperature import question
+from modeling.learning.engine import Settings, fit_engine
+from modeling.learning.training import Training
+from modeling.study.cases import Cases
+
+BLIND_DRAWS = {1: 6, 3: 4, 10: 4, 30: 3, 100: 2, 300: 1}  # molecules given -> subsets a fold
+
+Choice = tuple[str, int | str]  # ("random", size), ("top", size) or ("layer", name)
+
+
+@dataclass(frozen=True, eq=False)
+class Trial:
+    """Held-out samples' scores. A sample is there once for each subset that it was asked with."""
+
+    rows: np.ndarray
+    scores: Scores
+    misfit: np.ndarray
+
+    @classmethod
+    def join(cls, trials: list["Trial"]) -> "Trial":
+        parts = zip(*([t.rows, t.misfit, *vars(t.scores).values()] for t in trials), strict=True)
+        rows, misfit, *scores = map(np.concatenate, parts)
+        return cls(rows, Scores(*scores), misfit)
+
+    def select(self, mask: np.ndarray) -> "Trial":
+        scores = Scores(*(term[mask] for term in vars(self.scores).values()))
+        return Trial(self.rows[mask], scores, self.misfit[mask])
+
+
+Trials = dict[tuple[str, Choice], list[Trial]]  # by question and choice of molecules
+
+
+def sizes_for(count: int) -> list[int]:
+    return [size for size in BLIND_DRAWS if size < count] + [count]
+
+
+def run_fold(
+    training: Training, edges: pd.DataFrame, settings: Settings, held: np.ndarray
+) -> Trials:
+    """Learn everything without the `held` samples, then score them."""
+    predictor, _ = fit_engine(training.select(~held), edges, settings)
+    rows, count = np.flatnonzero(held), len(training.molecules)
+    cases = training.cases().select(rows)
+    targets = [axis for axis in range(2) if len(training.sheet.states[CONDITIONS[axis]]) > 1]
+    rng = np.random.default_rng([settings.seed, rows[0]])
+    asks: list[tuple[Choice, np.ndarray, list[int]]] = [
+        (("random", count), np.arange(count), targets)
+    ]
+    for size in sizes_for(count)[:-1]:
+        for _ in range(BLIND_DRAWS[size]):
+            asks.append((("random", size), rng.choice(count, size, replace=False), targets))
+        for axis in targets:
+            leaders = np.argsort(-predictor.separation[axis].mean(axis=0), kind="stable")
+            asks.append((("top", size), leaders[:size], [axis]))
+    if len(layers := training.molecules.by_layer) > 1:
+        asks += [(("layer", name), members, targets) for name, members in layers.items()]
+    trials: Trials = defaultdict(list)
+    for choice, columns, axes in asks:
+        for key, trial in _ask(predictor, cases.only(columns), axes, len(columns) < count):
+            trials[key, choice].append(replace(trial, rows=rows[trial.rows]))
+    return dict(trials)
+
+
+def _ask(
+    predictor: Predictor, cases: Cases, axes: list[int], fill_gaps: bool
+) -> list[tuple[str, Trial]]:
+    """Scores for each target, with and without the load and the other of outcome and pathogen."""
+    discrete, asked = predictor.parameters.discrete, []
+    host_only = replace(cases, codes={HOST: cases.codes[HOST]})
+    contexts = [replace(host_only, load=np.full(len(cases), np.nan))]
+    if predictor.load_scale.known:
+        contexts.append(host_only)
+    for with_load, context in enumerate(contexts):
+        for batch in predictor.batches(context, fill_gaps=fill_gaps):
+            if with_load and batch.posterior.evidence.load is None:
+                continue
+            for axis, with_other in product(axes, (False, True)):
+                target, other = CONDITIONS[axis], CONDITIONS[1 - axis]
+                likelihoods = batch.posterior.likelihoods
+                if with_other:
+                    if len(discrete.variables[other].states) == 1:
+                        continue
+                    codes = {name: cases.codes[name][batch.rows] for name in (HOST, other)}
+                    likelihoods = replace(
+                        likelihoods, prior=discrete.log_prior(codes, len(batch.rows))
+                    )
+                trial = Trial(batch.rows, likelihoods.scores(axis), batch.misfit)
+                key = question(target, load=bool(with_load), other=with_other)
+                asked.append((key, trial.select(cases.codes[target][batch.rows] >= 0)))
+    return asked

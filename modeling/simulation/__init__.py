@@ -1,0 +1,1 @@
+"""Simulated studies, drawn from a known model."""

@@ -1,0 +1,84 @@
+"""Recognising raw counts and intensities, and putting them on a log scale."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+COUNTS, INTENSITIES, AS_GIVEN = "counts", "intensities", "as given"
+FEWEST_COUNTED = 20  # a shorter table of whole numbers is more likely vital signs or scores
+FEWEST_ANCHORS = 100  # molecules seen in every sample, for a median of ratios to be steady
+ENOUGH_FOR_DEPTH = 500  # fewer, if picked for differing, would pass their signal off as depth
+IMPOSSIBLE = -1e3  # stands for the log of a negative amount, far outside any real data
+
+
+def recognise(table: pd.DataFrame | np.ndarray) -> str:
+    """Whether a layer (samples × molecules) holds counts, raw intensities, or neither."""
+    values = np.asarray(table, dtype=float)
+    values = values[:, :: 1 + values.shape[1] // 2000]
+    frame = pd.DataFrame(values)
+    seen = values[np.isfinite(values)]
+    varying = frame.loc[:, frame.max() > frame.min()]
+    if varying.empty or seen.min() < 0:
+        return AS_GIVEN
+    varying = varying / varying.mean()
+    variation = varying.std().median()
+    whole = (
+        20 <= seen.max() < 2**53 and (seen % 1 == 0).all() and np.gcd.reduce(seen.astype(int)) == 1
+    )
+    if whole and values.shape[1] >= FEWEST_COUNTED and variation > 0.05:
+        return COUNTS
+    skewed = variation > 0.25 and varying.skew().fillna(0).median() > 0.6
+    return INTENSITIES if skewed else AS_GIVEN
+
+
+@dataclass(frozen=True, eq=False)
+class Transform:
+    """One layer's way to a log scale, as learned from the training samples."""
+
+    kind: str
+    offsets: np.ndarray  # molecules; added before the log, so that zero is below detection
+    typical: np.ndarray  # molecules; counts at the usual sequencing depth
+    anchors: np.ndarray  # molecules; a mask of those that depth is measured on, if there are enough
+
+    @classmethod
+    def learn(cls, values: np.ndarray, kind: str) -> "Transform":
+        ones = np.ones(values.shape[1])
+        if kind == INTENSITIES:
+            smallest = np.where(values > 0, values, np.inf).min(axis=0)
+            return cls(kind, np.where(np.isfinite(smallest), smallest / 2, 1), ones, ones < 0)
+        if kind == AS_GIVEN:
+            return cls(kind, ones, ones, ones < 0)
+        frame = pd.DataFrame(values)
+        anchors = (frame.min() > 0).to_numpy()
+        if anchors.sum() < FEWEST_ANCHORS:
+            return cls(kind, ones, frame.mean().fillna(0).to_numpy(), ones < 0)
+        typical = np.exp(np.log(frame.clip(lower=1)).mean().fillna(0).to_numpy())
+        return cls(kind, ones, typical, anchors)
+
+    def forward(self, values: np.ndarray, columns: np.ndarray) -> np.ndarray:
+        """Transform samples × these columns of the layer."""
+        if self.kind == AS_GIVEN:
+            return values
+        if self.kind == COUNTS:
+            values = values / self._depth(values, columns)[:, None]
+        return np.where(values < 0, IMPOSSIBLE, np.log2(np.abs(values) + self.offsets[columns]))
+
+    def backward(self, values: np.ndarray, columns: np.ndarray) -> np.ndarray:
+        """Back to the user's units; for counts, at the usual depth."""
+        if self.kind == AS_GIVEN:
+            return values
+        return (np.exp2(values) - self.offsets[columns]).clip(0)
+
+    def _depth(self, counts: np.ndarray, columns: np.ndarray) -> np.ndarray:
+        """Each sample's depth over the usual one: 1 where too few molecules show it."""
+        typical, anchors, seen = self.typical[columns], self.anchors[columns], ~np.isnan(counts)
+        enough = seen.sum(axis=1) >= min(ENOUGH_FOR_DEPTH, 0.8 * len(self.typical))
+        if not enough.any():
+            return np.ones(len(counts))
+        depth = np.nansum(counts, axis=1) / np.maximum(seen @ typical, 1e-9)
+        steady = seen[:, anchors].sum(axis=1) >= FEWEST_ANCHORS / 2
+        if steady.any():
+            medians = np.nanmedian(counts[steady][:, anchors] / typical[anchors], axis=1)
+            depth[steady] = np.where(medians > 0, medians, depth[steady])
+        return np.where(enough & (depth > 0), depth, 1)
