@@ -30,7 +30,8 @@
   document.addEventListener("click", ({ target }) => {
     const button = target.closest("[data-download]");
     if (!button) return;
-    const { download: format, name } = button.dataset;
+    const format = button.dataset.download;
+    const name = (document.querySelector(".sidebar .simulated") ? "simulated-" : "") + button.dataset.name;
     const holder = button.closest(".downloadable");
     const network = holder.querySelector(".network-canvas");
     if (format === "csv") saveTable(holder.querySelector(".table"), name);

@@ -82,17 +82,19 @@ def register(app: Dash) -> None:
             redraw()
 
     @app.callback(
+        Output("job-timer", "disabled"),
         Output({"type": "job-bar", "kind": ALL}, "children"),
         Input("job-timer", "n_intervals"),
         State("job-running", "data"),
         PROJECT,
         prevent_initial_call=True,
     )
-    def poll(_: int, running: list[str], project_id: str) -> list[Any]:
+    def poll(_: int, running: list[str], project_id: str) -> tuple[bool, list[Any]]:
         project = open_project(project_id)
-        if project.running() != running:
+        # The timer stops at once: a second redraw would cancel a slow first one, over and over.
+        if ended := project.running() != running:
             redraw()
-        return [_bar(project.job(output["id"]["kind"])) for output in ctx.outputs_list]
+        return ended, [_bar(project.job(bar["id"]["kind"])) for bar in ctx.outputs_list[1]]
 
 
 def _bar(job: Job | None) -> list[Component]:

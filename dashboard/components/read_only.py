@@ -14,7 +14,9 @@ from dashboard.workspace.workspace import SIGN_IN
 
 def badges(project: Project) -> Component:
     demo = dmc.Badge("Demo", variant="light", size="sm")
-    simulated = dmc.Badge("Simulated data", variant="light", size="sm", color="grape")
+    simulated = dmc.Badge(
+        "Simulated data", variant="light", size="sm", color="grape.9", className="simulated"
+    )
     shown = [demo] * project.demo + [simulated] * project.simulated
     return dmc.Group(shown, gap=4)
 
@@ -27,14 +29,13 @@ def copy_button(project: Project, place: str = "page") -> Component | None:
     return dmc.Button("Edit a copy", id=button, variant="light", leftSection=icon("copy"))
 
 
-def sidebar_note(project: Project) -> Component | None:
-    if project.can_edit:
-        return None
-    text = "You can ask this demo anything, but not change it."
+def sidebar_note(project: Project) -> Component:
+    """A demo's credit and caveat stay in sight on every page."""
+    lines = [project.contents.about]
     if current_user() is None:
-        text += f" To edit a copy or use your own data, {SIGN_IN}."
-    parts = [html.P(text, className="muted"), copy_button(project, "sidebar")]
-    return html.Div(parts, className="sidebar-note")
+        lines.append(f"To edit a copy or use your own data, {SIGN_IN}.")
+    parts = [html.P(line, className="muted") for line in lines if line]
+    return html.Div([*parts, copy_button(project, "sidebar")], className="sidebar-note")
 
 
 def register(app: Dash) -> None:

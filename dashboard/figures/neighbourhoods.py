@@ -5,7 +5,7 @@ from collections.abc import Iterable
 import networkx as nx
 import pandas as pd
 
-MOST_NODES, MOST_EDGES, MOST_MODULES = 24, 40, 30
+MOST_NODES, MOST_EDGES, MOST_MODULES = 24, 32, 24
 ENOUGH_NODES = 14  # a neighbourhood smaller than this takes in the neighbours' neighbours
 
 

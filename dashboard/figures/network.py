@@ -11,7 +11,7 @@ from typing import Any
 import pandas as pd
 
 from dashboard.figures.neighbourhoods import among
-from dashboard.figures.placement import LABEL_WIDTH, Positions
+from dashboard.figures.placement import LABEL_WIDTH, Positions, blocked
 from dashboard.figures.style import ACCENT, CATEGORIES, INK
 from modeling.molecules import Molecules
 
@@ -59,6 +59,7 @@ _STYLES: dict[str, dict[str, Any]] = {
     ".activates": {"target-arrow-shape": "triangle"},
     ".inhibits": {"target-arrow-shape": "tee"},
     ".unsigned": {"target-arrow-shape": "triangle", "target-arrow-fill": "hollow"},
+    ".bent": {"curve-style": "unbundled-bezier", "control-point-distances": 56},
     ".own": {"line-color": INK, "target-arrow-color": INK},
     ".cut": {"line-style": "dashed", "line-color": INK, "target-arrow-color": INK},
     ":selected": {"underlay-color": ACCENT, "underlay-opacity": 0.25, "underlay-padding": 6},
@@ -99,8 +100,10 @@ def molecule_elements(
         size = 22 if shape in SHAPES[:2] else 27  # pointed shapes look smaller
         node = _node(molecule, molecules.names[at], position, shape, colour, size)
         elements.append(node | {"classes": "focus" * (molecule in focus)})
-    for edge in among(edges[edges["lag"] == 0], positions).itertuples():
-        classes = edge_kind(edge) + " own" * (edge.origin == "user")
+    shown = among(edges[edges["lag"] == 0], positions)
+    bent = blocked(positions, list(zip(shown["source"], shown["target"], strict=True)))
+    for edge, bend in zip(shown.itertuples(), bent, strict=True):
+        classes = edge_kind(edge) + " own" * (edge.origin == "user") + " bent" * bend
         classes += " cut" * ((edge.source, edge.target) in cut)
         elements.append(_edge(edge.source, edge.target, 1.6, classes))
     return elements

@@ -25,12 +25,24 @@ def place(
     kept = {node: xy for node, xy in (fixed or {}).items() if node in graph}
     if kept or not nodes:
         return _add_beside(graph, kept)
-    cells = _cells(len(nodes) * (1.6 if graph.number_of_edges() else 1))
-    if graph.number_of_edges():
-        chosen = _untangle(graph, cells, _sketch(graph, cells))
-    else:
-        chosen = np.arange(len(nodes))
-    return {node: (x, y) for node, (x, y) in zip(nodes, cells[chosen].tolist(), strict=True)}
+    alone = list(nx.isolates(graph))
+    graph.remove_nodes_from(alone)
+    points = np.empty((0, 2))
+    if len(graph):
+        cells = _cells(max(1.6 * len(graph), 1.3 * graph.number_of_edges()))
+        points = cells[_untangle(graph, cells, _sketch(graph, cells))]
+    points = np.r_[points, _rows_below(points, len(alone))]
+    return {node: (x, y) for node, (x, y) in zip([*graph, *alone], points.tolist(), strict=True)}
+
+
+def blocked(positions: Positions, links: list[tuple[str, str]]) -> list[bool]:
+    """For each link, whether a straight line would pass over another node."""
+    if not links:
+        return []
+    number = {node: at for at, node in enumerate(positions)}
+    ends = np.array([(number[one], number[other]) for one, other in links])
+    points = np.array(list(positions.values())) @ [1, 1j]
+    return _over(*_from_edges(points, ends), clearance=13).any(axis=1).tolist()
 
 
 def _cells(count: float) -> np.ndarray:
@@ -39,6 +51,14 @@ def _cells(count: float) -> np.ndarray:
     row, column = np.divmod(np.arange(columns * int(np.ceil(count / columns))), columns)
     cells = np.c_[column + row % 2 / 2, row] * CELL
     return cells - cells.mean(axis=0).round()
+
+
+def _rows_below(points: np.ndarray, count: int) -> np.ndarray:
+    """Tidy rows for the nodes that have no edges."""
+    columns = max(1, min(count, 6))
+    row, column = np.divmod(np.arange(count), columns)
+    middle, bottom = (points[:, 0].mean(), points[:, 1].max()) if len(points) else (0, 0)
+    return np.c_[column - (columns - 1) / 2, row + 1.2] * CELL + [middle, bottom]
 
 
 def _sketch(graph: nx.Graph, cells: np.ndarray) -> np.ndarray:
@@ -66,14 +86,23 @@ def _untangle(graph: nx.Graph, cells: np.ndarray, chosen: np.ndarray) -> np.ndar
 
 
 def _clutter(points: np.ndarray, ends: np.ndarray) -> float:
-    """Edge length, plus penalties for crossings and for passing over a node. Points are complex."""
+    """Edge length, plus penalties for crossings and for passing over a node."""
+    seen, length = _from_edges(points, ends)
+    straddles = seen.imag[:, ends[:, 0]] * seen.imag[:, ends[:, 1]] < -1
+    crossings = (straddles & straddles.T).sum()
+    return length.sum() + 600 * _over(seen, length, CLEARANCE).sum() + 40 * crossings
+
+
+def _from_edges(points: np.ndarray, ends: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Edges × nodes, complex as `points` are: how far along the edge, and off it. And lengths."""
     start = points[ends[:, 0], None]
     run = points[ends[:, 1], None] - start
-    length = np.abs(run)
-    seen = (points - start) * run.conj() / length  # edges × nodes: along the edge, and off it
-    over = (seen.real > 1) & (seen.real < length - 1) & (np.abs(seen.imag) < CLEARANCE)
-    straddles = seen.imag[:, ends[:, 0]] * seen.imag[:, ends[:, 1]] < -1
-    return length.sum() + 400 * over.sum() + 30 * (straddles & straddles.T).sum()
+    length = np.abs(run).clip(1)
+    return (points - start) * run.conj() / length, length
+
+
+def _over(seen: np.ndarray, length: np.ndarray, clearance: float) -> np.ndarray:
+    return (seen.real > 1) & (seen.real < length - 1) & (np.abs(seen.imag) < clearance)
 
 
 def _add_beside(graph: nx.Graph, positions: Positions) -> Positions:

@@ -32,7 +32,12 @@ def plain(text: object) -> str:
 
 def figure(*traces: Any, **layout: Any) -> go.Figure:
     """A figure in the house style. `layout` is passed to `update_layout`."""
-    axis = {"gridcolor": RULE, "zerolinecolor": GREY, "automargin": True, "title_standoff": 8}
+    axis = {
+        "gridcolor": RULE,
+        "zerolinecolor": GREY,
+        "automargin": True,
+        "title": {"standoff": 8, "font": {"size": 13}},
+    }
     base = go.Layout(
         template="none",
         font={"family": FONT, "size": 13, "color": INK},

@@ -10,7 +10,7 @@ from dashboard.resources import resource
 from dashboard.workspace import uploads
 from dashboard.workspace.contents import Contents
 from dashboard.workspace.workspace import Workspace
-from modeling import demo_study
+from modeling import InputError, demo_study
 from modeling.study import write_study
 
 
@@ -56,6 +56,8 @@ def install_demos(workspace: Workspace) -> None:
             files = tuple(file.but(simulated=demo.simulated) for file in files)
             contents = Contents(about=demo.about, files=files)
             store.insert(project_id, None, demo.name, contents)
-        if workspace.open(project_id, None).state("fit") != "done":
+        try:
+            workspace.open(project_id, None).model()
+        except InputError:
             workspace.jobs.start(project_id, "fit")
     installed.write_text(release)

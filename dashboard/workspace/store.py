@@ -18,6 +18,7 @@ from pathlib import Path
 
 from dashboard.workspace.contents import Contents, StoredFile, require_known_format
 from dashboard.workspace.errors import AccessError
+from modeling.errors import InputError
 
 FORMAT = 1
 SCHEMA = f"""
@@ -50,6 +51,14 @@ class Store:
 
     def __init__(self, home: Path) -> None:
         self.home = home.expanduser().resolve()
+        try:
+            self._prepare()
+        except (OSError, sqlite3.DatabaseError) as error:
+            raise InputError(
+                f"Projects cannot be kept in {self.home}: {error}. Choose another --home."
+            ) from error
+
+    def _prepare(self) -> None:
         self.home.mkdir(mode=0o700, parents=True, exist_ok=True)
         (self.home / "scratch").mkdir(exist_ok=True)
         with self._connect() as db:
@@ -123,6 +132,12 @@ class Store:
         """A temporary folder on the same disk as the projects, so that `keep` is a rename."""
         with tempfile.TemporaryDirectory(dir=self.home / "scratch") as folder:
             yield Path(folder)
+
+    def sweep(self) -> None:
+        """Delete the scratch folders of work that was killed, once nothing can be using them."""
+        for folder in (self.home / "scratch").iterdir():
+            if time.time() - folder.stat().st_mtime > 24 * 3600:
+                shutil.rmtree(folder, ignore_errors=True)
 
     def keep(self, project: str, path: Path) -> StoredFile:
         """Move a file from a scratch folder into the project's."""

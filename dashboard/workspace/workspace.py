@@ -23,6 +23,7 @@ SIGN_IN = "open the link printed in the window where CROM3TOP was started"
 class Workspace:
     def __init__(self, home: Path | str | None = None) -> None:
         self.store = Store(Path(home or user_data_path("crom3top", appauthor=False)))
+        self.store.sweep()
         self.jobs = Jobs(self.store)
 
     def close(self) -> None:

@@ -9,6 +9,7 @@ from dash.development.base_component import Component
 from dashboard.components import icon
 from dashboard.workspace import DataFile, Project
 from modeling.study import Study
+from modeling.study.sheet import STANDARD_COLUMNS
 from modeling.study.transforms import recognise
 from modeling.wording import count, examples
 
@@ -60,14 +61,7 @@ def file_form(file: DataFile) -> Component:
 
 def _row(project: Project, study: Study | None, file: DataFile) -> Component:
     first, *more = _understood(project, study, file)
-    kind = dmc.Badge(
-        KINDS[file.kind],
-        variant="light",
-        color="yellow.9" if file.kind == "unused" else "gray.7",
-        tt="none",
-        fw=600,
-        w=112,
-    )
+    kind = html.Span(KINDS[file.kind], className=f"file-kind {file.kind}")
     about = [
         html.Strong(file.name),
         html.Div(first, className="muted small"),
@@ -92,8 +86,11 @@ def _understood(project: Project, study: Study | None, file: DataFile) -> list[s
     table = project.read(file)
     notes = list(table.attrs.get("notes", []))
     if file.kind == "samples":
-        lines = [f"{count(len(table), 'sample')}; columns: {examples(table.columns, 8) or 'none'}."]
-        return lines + [n for n in (study.notes if study else ()) if n.startswith("Sample sheet")]
+        known = table.columns.isin(STANDARD_COLUMNS)
+        groups = {"Recognised": table.columns[known], "Other": table.columns[~known]}
+        columns = [f"{word} columns: {examples(c, 8)}." for word, c in groups.items() if len(c)]
+        respelt = [n for n in (study.notes if study else ()) if n.startswith("Sample sheet,")]
+        return [" ".join([f"{count(len(table), 'sample')}.", *columns]), *respelt]
     if file.kind == "network":
         if study is None:
             return [f"{count(len(table), 'edge')}.", *notes]

@@ -64,7 +64,6 @@ def layout(project: Project, query: Query) -> Component:
     return page_frame(
         "Data",
         LEAD,
-        note(project.contents.about) if project.contents.about else None,
         note(problem, "One more step", warning=True) if problem else None,
         card(
             "Files",

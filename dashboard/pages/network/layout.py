@@ -36,7 +36,7 @@ REASONS = {
     "self-loop": "Joins a molecule to itself",
     "duplicate": "Repeats another edge",
     "would close a cycle": "Would close a loop",
-    "too many parents": "Its target has enough better-supported edges",
+    "too many parents": "Its target already has as many incoming edges as are allowed",
     "removed by you": "You removed it",
 }
 
@@ -91,8 +91,8 @@ def legend(view: View, drawing: Drawing) -> list[Component]:
     if not view.of_modules:
         return network_legend(view.molecules, drawing.elements)
     return [
-        node_key("Module and its most typical molecule; larger holds more", NODE_COLOUR),
-        edge_key("Main links only; thicker has more edges", "undirected"),
+        node_key("Module, sized by its molecules", NODE_COLOUR),
+        edge_key("Main links; thicker has more edges", "undirected"),
     ]
 
 
@@ -111,7 +111,7 @@ def summary(project: Project) -> Component:
         dmc.TabsTab(f"Set aside ({len(aside):,})", value="aside"),
         dmc.TabsTab(f"In use ({len(used):,})", value="used"),
     ]
-    reasons = " · ".join(f"{reason}: {number:,}" for reason, number in counts.items())
+    reasons = " ".join(f"{reason} ({number:,})." for reason, number in counts.items())
     panels = [
         dmc.TabsPanel(_edges(project, aside, "aside", reasons), value="aside", pt="sm"),
         dmc.TabsPanel(_edges(project, used, "used", ""), value="used", pt="sm"),
@@ -184,13 +184,14 @@ def _edges(project: Project, edges: pd.DataFrame, which: str, about: str) -> lis
         column("source", "From"),
         column("target", "To"),
         column("sign", "Effect"),
-        column("confidence", "Confidence", ".2f"),
+        # Where all are alike, the source gave none and the number is only a default.
+        *([column("confidence", "Confidence", ".2f")] * (edges["confidence"].nunique() > 1)),
         *([column("reason", "Why", flex=3)] if "reason" in edges else []),
     ]
     parts: list[Any] = [about]
     if len(edges) > MOST_LISTED:
         whole = html.A("download them all", href=f"/api/projects/{project.id}/edges/{which}")
-        parts += [f"{'. ' * bool(about)}The first {MOST_LISTED:,} are listed; ", whole, "."]
+        parts += [f" The first {MOST_LISTED:,} are listed; ", whole, "."]
     rows = edges.head(MOST_LISTED)
     return [
         dmc.Text(parts, size="sm", c="gray.7", mb="xs"),

@@ -12,6 +12,7 @@ from dashboard.figures.neighbourhoods import best_connected, touching
 from dashboard.figures.network import edge_kind
 from dashboard.figures.network_views import View
 from dashboard.workspace import Project
+from modeling.network.edges import DEFAULTS
 from modeling.wording import count
 
 MOST_ROWS = 100
@@ -84,10 +85,12 @@ def _members(project: Project, view: View) -> Parts:
 def _hubs(project: Project, view: View) -> Parts:
     hubs = [_row(_link(project, molecule), "") for molecule in best_connected(view.edges)[:30]]
     text = "Modules are groups of molecules that vary together: a good way into a large network."
+    fitting = project.state("fit") == "running"  # a fit finds modules too
+    discover = job_button(project, "modules", "Discover modules", variant="light")
     return [
         *_heading("No modules yet", text),
-        job_progress(project, "modules"),
-        html.Div(job_button(project, "modules", "Discover modules", variant="light")),
+        job_progress(project, "fit" if fitting else "modules"),
+        None if fitting else html.Div(discover),
         html.H3("Best connected") if hubs else None,
         html.Div(hubs),
     ]
@@ -134,7 +137,7 @@ def _edge_row(project: Project, edge: Any, molecule: str, row: int) -> Component
 def _edge(project: Project, edge: Any) -> Parts:
     source, target = (project.network().labels[end] for end in (edge.source, edge.target))
     origin = ORIGINS.get(edge.origin, "")
-    if edge.origin != "user":
+    if edge.origin != "user" and edge.confidence != DEFAULTS["confidence"]:
         origin += f", confidence {edge.confidence:.2f}"
     unknown = f"Its direction is unknown. The model has to pick one: {source} → {target}."
     buttons = [

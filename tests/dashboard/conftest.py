@@ -1,0 +1,148 @@
+"""A real server and a real browser, shared by the dashboard's tests."""
+
+import os
+import re
+import shutil
+import subprocess
+import sys
+from contextlib import closing
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from dashboard.workspace import OWNER, Workspace
+
+SERVE = (
+    "import sys; from dashboard.server import serve; "
+    "serve(port=0, home=sys.argv[1], open_browser=False)"
+)
+NO_BROWSER = "No browser: install Chromium, or run `playwright install chromium`."
+PATIENCE = 60_000  # milliseconds; only a failing test waits this long
+
+
+@dataclass(frozen=True)
+class Server:
+    url: str  # with no slash at the end
+    link: str  # signs the owner in
+
+
+@pytest.fixture(scope="session")
+def study_folder(tmp_path_factory):
+    """40 mice that survived or died. G0-G9 follow the outcome, G10-G19 each other; 10 are noise."""
+    folder, random = tmp_path_factory.mktemp("study"), np.random.default_rng(0)
+    samples = [f"S{number}" for number in range(40)]
+    died = np.arange(40) % 2
+    values = random.normal(8, 0.5, (30, 40))
+    values[:10] += 2 * died + random.normal(0, 0.5, 40)
+    values[10:20] += random.normal(0, 1, 40)
+    values[29, :3] = np.nan
+    genes = pd.Index([f"G{number}" for number in range(30)], name="gene")
+    pd.DataFrame(values.round(3), genes, samples).to_csv(folder / "genes.csv")
+    sheet = {"sample": samples, "fate": np.where(died, "died", "survived"), "note": "=1+1"}
+    pd.DataFrame(sheet).to_csv(folder / "samples.csv", index=False)
+    edges = "source,target,sign\nG0,G1,+\nG1,G2,-\nG2,G3,+\nG0,G10,+\nG5,G5,+\nG0,ABSENT,+\n"
+    (folder / "network.csv").write_text(edges)
+    return folder
+
+
+@pytest.fixture
+def workspace(tmp_path):
+    with closing(Workspace(tmp_path / "home")) as workspace:
+        yield workspace
+
+
+@pytest.fixture
+def project(workspace, study_folder, tmp_path):
+    """The owner's project of `study_folder`, ready to fit."""
+    project = workspace.create("Mice", OWNER)
+    project.add_file(shutil.copytree(study_folder, tmp_path / "upload"))
+    project.choose_outcome("fate", "survived")
+    return project
+
+
+@pytest.fixture(scope="session")
+def browser():
+    with sync_playwright() as playwright:
+        names = ("chromium", "chromium-browser", "google-chrome")
+        path = next(filter(None, map(shutil.which, names)), playwright.chromium.executable_path)
+        if not Path(path).exists():
+            (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)(NO_BROWSER)
+        expect.set_options(timeout=PATIENCE)
+        with closing(playwright.chromium.launch(executable_path=path)) as browser:
+            yield browser
+
+
+@pytest.fixture(scope="session")
+def server(tmp_path_factory):
+    command = [sys.executable, "-c", SERVE, str(tmp_path_factory.mktemp("home"))]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
+        try:
+            link = next(line.strip() for line in process.stdout if "?token=" in line)
+            yield Server(link.split("/?")[0], link)
+        finally:
+            process.terminate()
+
+
+@pytest.fixture
+def visitor(browser, server):
+    """A page that has not signed in. A console error or an outside request fails the test."""
+    faults = []
+
+    def on_console(message):
+        refused_upload = "/api/" in message.location["url"] and "status of 400" in message.text
+        if message.type == "error" and not refused_upload:
+            faults.append(message.text)
+
+    def on_request(request):
+        if not request.url.startswith((f"{server.url}/", "data:", "blob:")):
+            faults.append(f"Outside request: {request.url}")
+
+    size = {"width": 1280, "height": 720}
+    with closing(browser.new_context(viewport=size, base_url=server.url)) as context:
+        context.set_default_timeout(PATIENCE)
+        context.on("console", on_console)
+        context.on("request", on_request)
+        context.on("weberror", lambda error: faults.append(str(error.error)))
+        yield context.new_page()
+    assert faults == []
+
+
+@pytest.fixture
+def page(visitor, server):
+    """The owner's page, at Projects."""
+    visitor.goto(server.link)
+    return visitor
+
+
+@pytest.fixture
+def upload(page):
+    """Choose files on a page that takes them."""
+
+    def upload(*paths):
+        with page.expect_file_chooser() as chooser:
+            page.locator("[data-upload]").click()
+        chooser.value.set_files(paths)
+
+    return upload
+
+
+@pytest.fixture
+def uploaded(page, upload, study_folder):
+    """The owner's page, at the Data page of a new project of `study_folder`, ready to fit."""
+    page.get_by_role("button", name="New project").click()
+    page.get_by_role("textbox", name="Name").fill("Mice")
+    page.get_by_role("button", name="Create").click()
+    page.wait_for_url(re.compile("/data$"))
+    expect(page.get_by_text("Drop your files here")).to_be_visible()
+    upload(*study_folder.iterdir())
+    page.locator("#data-outcome").click()
+    page.get_by_role("option", name="fate").click()
+    expect(page.get_by_text("No label means tolerant yet")).to_be_visible()
+    page.locator("#data-tolerant").click()
+    page.get_by_role("option", name="survived").click()
+    expect(page.locator(".row", has_text="tolerant (“survived”)")).to_contain_text("20 samples")
+    return page
