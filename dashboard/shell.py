@@ -55,7 +55,7 @@ def register(app: Dash) -> None:
         Input("steps-changed", "data"),
         prevent_initial_call=True,
     )
-    def show_steps(address: dict[str, Any], _: object) -> list[Component]:
+    def show_steps(address: dict[str, Any], _: object) -> list[Component | None]:
         project_id, slug = parse_path(address["path"])
         home = _link("Projects", "folder", "/", active=not project_id)
         try:

@@ -12,13 +12,14 @@ import pandas as pd
 
 from dashboard.figures.neighbourhoods import among
 from dashboard.figures.placement import LABEL_WIDTH, Positions, blocked
-from dashboard.figures.style import ACCENT, CATEGORIES, INK
+from dashboard.figures.style import ACCENT, INK
 from modeling.molecules import Molecules
 
 Element = dict[str, Any]
 
 SHAPES = ("ellipse", "round-rectangle", "diamond", "triangle", "hexagon", "pentagon", "star")
 NODE_COLOUR, EDGE_COLOUR = "#4fabbc", "#8794a3"
+LAYER_COLOURS = (NODE_COLOUR, "#e6b800", "#cc79a7", "#332288", "#999933", "#882255")
 EDGE_KINDS = {
     "activates": "Activates",
     "inhibits": "Inhibits",
@@ -53,6 +54,7 @@ _STYLES: dict[str, dict[str, Any]] = {
         "curve-style": "bezier",
         "line-color": EDGE_COLOUR,
         "target-arrow-color": EDGE_COLOUR,
+        "target-endpoint": "outside-to-node-or-label",  # or the label would hide the arrowhead
         "target-distance-from-node": 2,
         "arrow-scale": 1.15,
     },
@@ -71,9 +73,9 @@ STYLESHEET = [{"selector": selector, "style": style} for selector, style in _STY
 
 
 def layer_looks(molecules: Molecules) -> dict[str, tuple[str, str]]:
-    """Each layer's shape and colour."""
-    looks = zip(cycle(SHAPES), cycle((NODE_COLOUR, *CATEGORIES)))
-    return dict(zip(molecules.by_layer, looks, strict=False))
+    """Each layer's shape and colour; the largest gets the plainest."""
+    layers = sorted(molecules.by_layer, key=lambda name: (-len(molecules.by_layer[name]), name))
+    return dict(zip(layers, zip(cycle(SHAPES), cycle(LAYER_COLOURS)), strict=False))
 
 
 def edge_kind(edge: Any) -> str:

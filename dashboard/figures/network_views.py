@@ -10,6 +10,7 @@ from dashboard.figures.network import Element, module_elements, molecule_element
 from dashboard.figures.placement import Positions, place
 from modeling import InputError
 from modeling.molecules import Molecules
+from modeling.wording import count
 
 
 @dataclass(frozen=True, eq=False)
@@ -116,7 +117,8 @@ class View:
         if not neighbours:
             return "It has no edges."
         shown = len(neighbours.intersection(nodes))
-        caption = f"{shown} of its {len(neighbours):,} direct neighbours"
+        caption = "Its " if shown == len(neighbours) else f"{shown} of its "
+        caption += count(len(neighbours), "direct neighbour")
         if hidden:
             return f"{caption}; {hidden} edges among them are not drawn."
         return caption + (", and molecules nearby." if len(nodes) > shown + 1 else ".")

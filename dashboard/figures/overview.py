@@ -32,7 +32,8 @@ def sample_map(
         )
 
     if numbers.isna().equals(blank) and numbers.nunique() > len(CATEGORIES):
-        bar = {"title": {"text": plain(values.name), "side": "right"}, "thickness": 12}
+        title = {"text": plain(values.name), "side": "right", "font": {"size": 13}}
+        bar = {"title": title, "thickness": 12, "outlinewidth": 0}
         traces = [points(~blank, "", color=numbers[~blank], colorscale="Viridis", colorbar=bar)]
     else:
         labels = values.astype(str)

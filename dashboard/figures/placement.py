@@ -9,7 +9,7 @@ from scipy.spatial.distance import cdist
 
 Positions = dict[str, tuple[float, float]]
 
-CELL = np.array([112.0, 66.0])
+CELL = np.array([112.0, 72.0])
 LABEL_WIDTH = 100
 CLEARANCE = 22  # an edge nearer than this to a node seems to touch it
 TRIES = 1500
@@ -42,7 +42,7 @@ def blocked(positions: Positions, links: list[tuple[str, str]]) -> list[bool]:
     number = {node: at for at, node in enumerate(positions)}
     ends = np.array([(number[one], number[other]) for one, other in links])
     points = np.array(list(positions.values())) @ [1, 1j]
-    return _over(*_from_edges(points, ends), clearance=13).any(axis=1).tolist()
+    return [bool(row.any()) for row in _over(*_from_edges(points, ends), clearance=13)]
 
 
 def _cells(count: float) -> np.ndarray:

@@ -39,7 +39,7 @@ def figure(*traces: Any, **layout: Any) -> go.Figure:
         "title": {"standoff": 8, "font": {"size": 13}},
     }
     base = go.Layout(
-        template="none",
+        template={"layout": {"xaxis": axis, "yaxis": axis}},  # there, a title cannot displace it
         font={"family": FONT, "size": 13, "color": INK},
         colorway=(ACCENT, *CATEGORIES),
         paper_bgcolor="white",
@@ -47,7 +47,5 @@ def figure(*traces: Any, **layout: Any) -> go.Figure:
         margin={"l": 8, "r": 8, "t": 8, "b": 8},
         legend={"orientation": "h", "x": 0, "y": 1.02, "yanchor": "bottom"},
         hoverlabel={"bgcolor": "white", "font": {"family": FONT, "color": INK}},
-        xaxis=axis,
-        yaxis=axis,
     )
     return go.Figure(list(traces), base).update_layout(**layout)

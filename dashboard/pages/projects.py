@@ -110,7 +110,8 @@ def _dialog(action: str, name: str) -> list[Component | None]:
     deleting = action == "delete"
     warning = f"“{name}” will be deleted, with its files, network and model. This cannot be undone."
     focus: dict[str, Any] = {"data-autofocus": "true"}
-    field = dmc.TextInput(id="projects-name", label="Name", value=name, **focus)
+    # With debounce the value is sent with Enter; without, a quick Enter gets there first.
+    field = dmc.TextInput(id="projects-name", label="Name", value=name, debounce=True, **focus)
     buttons = [
         dmc.Button("Cancel", id=_action("close"), variant="default"),
         dmc.Button(DIALOGS[action][1], id="projects-confirm", color="red" if deleting else None),

@@ -5,7 +5,7 @@ import json
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import BaseModel, ConfigDict, Field, FiniteFloat
+from pydantic import BaseModel, ConfigDict, Field, FiniteFloat, ValidationInfo, field_validator
 
 from modeling.errors import InputError
 
@@ -56,6 +56,13 @@ class Settings(Record):
     structure: Literal["b0", "b1", "b2", "b3"] = "b3"
     modules: int | None = Field(default=None, ge=1)  # None: chosen from the data
     clinical: tuple[str, ...] = ()  # columns of the sample sheet that count as evidence
+
+    @field_validator("clinical")
+    @classmethod
+    def _without_outcome(cls, columns: tuple[str, ...], info: ValidationInfo) -> tuple[str, ...]:
+        """As evidence, the outcome's own column would give every answer away."""
+        outcome = ("outcome", info.data.get("outcome_column"))
+        return tuple(name for name in columns if name not in outcome)
 
 
 class Edit(Record):

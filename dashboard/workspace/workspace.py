@@ -7,7 +7,7 @@ from pathlib import Path
 
 from platformdirs import user_data_path
 
-from dashboard.workspace import archive
+from dashboard.workspace import archive, sources
 from dashboard.workspace.contents import Contents
 from dashboard.workspace.errors import AccessError
 from dashboard.workspace.jobs import Jobs
@@ -70,7 +70,8 @@ class Workspace:
         require_signed_in(user)
         new = _new_id()
         try:
-            return self._add(new, user, *archive.unpack(path, self.store, new))
+            name, contents = archive.unpack(path, self.store, new)
+            return self._add(new, user, name, sources.check(self.store.folder(new), contents))
         except Exception:
             self.store.delete(new)
             raise

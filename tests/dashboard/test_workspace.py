@@ -7,6 +7,7 @@ from contextlib import closing
 
 import pytest
 
+from dashboard.components import fit_guard
 from dashboard.workspace import OWNER, Contents, Edit, Workspace
 from dashboard.workspace.errors import AccessError
 from modeling import InputError, fit, read_study
@@ -89,6 +90,11 @@ def test_a_second_sheet_waits_until_it_is_chosen(project, tmp_path):
     assert project.contents.file("samples.csv").kind == "unused"
 
 
+def test_the_outcome_is_never_evidence(project):
+    project.update_settings(clinical=["note", "fate"])
+    assert project.settings.clinical == ("note",)
+
+
 def test_a_zip_gives_the_same_study(workspace, project, study_folder, tmp_path):
     shutil.make_archive(tmp_path / "study", "zip", study_folder.parent, study_folder.name)
     other = workspace.create("Zipped", OWNER)
@@ -133,10 +139,11 @@ def test_a_fit_matches_the_library_and_goes_out_of_date(workspace, project, stud
     assert project.model().query({"G0": 8}).probabilities["tolerant"] == pytest.approx(expected)
 
     project.place_nodes("molecule:", {"genes:G0": (1, 2)})
-    assert project.state("fit") == "done"
+    assert fit_guard(project) is None
     project.edit_network(edge("remove", "G0", "G1"))
     assert (project.state("fit"), project.changes("fit")) == ("stale", ["network"])
     assert project.modules() is not None
+    assert "The network changed after the last fit" in str(fit_guard(project))
     with pytest.raises(InputError, match="out of date"):
         project.model()
     project.undo_edit()

@@ -46,7 +46,7 @@ def register(app: Dash) -> None:
         open_project(project_id).choose_outcome(column, None)
 
     @app.callback(Input("data-tolerant", "value"), PROJECT, prevent_initial_call=True)
-    def choose_tolerant(label: str, project_id: str) -> None:
+    def choose_tolerant(label: str | None, project_id: str) -> None:
         redraw()  # also when refused, to put the control back
         project = open_project(project_id)
         project.choose_outcome(project.settings.outcome_column, label)

@@ -52,6 +52,7 @@ def file_form(file: DataFile) -> Component:
             label="Layer name",
             description="For measurements: what was measured, such as transcriptome.",
             value=file.layer,
+            debounce=True,
         ),
         html.Div(id="data-refusal"),
         dmc.Group(buttons, justify="space-between"),

@@ -8,7 +8,6 @@ import pandas as pd
 import plotly.graph_objects as go
 from dash import html
 from dash.development.base_component import Component
-from modeling.analysis.overview import principal_components
 
 from dashboard.components import card, graph, link_button, note, page_frame, stat, table
 from dashboard.components.navigation import href
@@ -21,6 +20,7 @@ from dashboard.pages.data.files import file_rows
 from dashboard.pages.page import Query
 from dashboard.workspace import Project
 from modeling import InputError
+from modeling.analysis.overview import principal_components
 from modeling.study import Study
 from modeling.study.coding import MOST_STATES
 from modeling.wording import count
@@ -122,6 +122,7 @@ def _outcome(project: Project, study: Study) -> Component:
             label="Which label means tolerant?",
             placeholder="Choose a label",
             data=labels,
+            clearable=project.settings.tolerant is not None,
             value=labels[0] if "tolerant" in states else None,
             **choice,
         ),
@@ -156,7 +157,7 @@ def _map(study: Study, colour_by: str) -> Component:
     colour_by = colour_by if colour_by in columns else next(iter(columns), "")
     label: dict[str, Any] = {"aria-label": "Colour by"}
     select = dmc.Select(
-        id="data-colour", data=columns, value=colour_by, allowDeselect=False, w=160, **label
+        id="data-colour", data=columns, value=colour_by, allowDeselect=False, w=190, **label
     )
     try:
         plot = graph("data-pca", pca(study, colour_by), "pca", height=300)
