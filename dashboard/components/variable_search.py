@@ -1,0 +1,73 @@
+"""Choosing anything that has a level in a model: a molecule, a module or the load."""
+
+from functools import lru_cache
+from typing import Any
+
+import pandas as pd
+from dash import Dash, Input, Output, State
+from dash.development.base_component import Component
+
+from dashboard.components.molecule_search import MOST_FOUND, molecule_search, options
+from dashboard.components.navigation import PROJECT
+from dashboard.session import open_project
+from modeling import Model, Modules
+from modeling.analysis.questions import LOAD, MODULE
+
+
+@lru_cache(maxsize=4)
+def module_summary(modules: Modules) -> pd.DataFrame:
+    """Each module's `size`, its three `leaders`, and `more` of them."""
+    members = modules.table().sort_values("strength", key=abs, ascending=False)
+    names = members.groupby("module")["molecule"].agg(list).reindex(modules.names).dropna()
+    joined = {
+        key: [", ".join(n[:most]) for n in names] for key, most in [("leaders", 3), ("more", 10)]
+    }
+    return pd.DataFrame({"size": names.map(len), **joined}).rename_axis("module")
+
+
+def describe(model: Model, name: str) -> tuple[str, str, str]:
+    """The id, label and kind of whatever `name` means."""
+    if name.casefold() == LOAD:
+        return LOAD, "Load", "amount of pathogen"
+    if (module := model.reader.module(name)) is not None:
+        label = model.modules.names[module]
+        leaders = module_summary(model.modules)["leaders"].get(label, "")
+        return MODULE + label, f"Module {label}", leaders
+    at = model.molecules.find(name)
+    return model.molecules.ids[at], model.molecules.names[at], model.molecules.layers[at]
+
+
+def variable_search(
+    id: str, model: Model, value: str | None = None, load: bool = True, **props: Any
+) -> Component:
+    """Call `register_variable_search` with the same `id` and `load`."""
+    search: Any = molecule_search(id, model.molecules, value, **props)
+    search.data = _options(model, "", value, load)
+    search.nothingFoundMessage = "The model has nothing of that name"
+    return search
+
+
+def register_variable_search(app: Dash, id: str, load: bool = True) -> None:
+    @app.callback(
+        Output(id, "data"),
+        Input(id, "searchValue"),
+        State(id, "value"),
+        PROJECT,
+        prevent_initial_call=True,
+    )
+    def search(text: str | None, chosen: str | None, project_id: str) -> Any:
+        return _options(open_project(project_id).model(), text or "", chosen, load)
+
+
+def _options(model: Model, text: str, chosen: str | None, load: bool) -> list[dict[str, str]]:
+    def matching(labels: dict[str, str]) -> list[dict[str, str]]:
+        found = [key for key in labels if text.strip().casefold() in labels[key].casefold()]
+        kept = dict.fromkeys([*found[:MOST_FOUND], *labels.keys() & {chosen}])
+        return [{"value": key, "label": labels[key]} for key in kept]
+
+    leaders = module_summary(model.modules)["leaders"]
+    return [
+        *matching({LOAD: "Load"} if load and model.has_load else {}),
+        *options(model.molecules, text, chosen),
+        *matching({f"{MODULE}{m}": f"Module {m} · {names}" for m, names in leaders.items()}),
+    ]

@@ -1,0 +1,133 @@
+"""Figures of what a model says: its held-out calls, its curves, and what moved an answer."""
+
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+import pandas as pd
+import plotly.graph_objects as go
+
+from dashboard.figures.style import GREY, colours, figure, plain
+from dashboard.figures.words import amount, chance, outcome_name, signed
+from modeling.analysis.contrast import Contrast
+from modeling.analysis.distributions import Distribution
+
+MOST_BARS = 8
+
+
+def held_out_calls(
+    calls: pd.DataFrame, states: Sequence[str], labels: Mapping[str, str]
+) -> go.Figure:
+    """A row of dots for each true outcome."""
+    palette, paired = colours(states), len(states) == 2
+    rows = []
+    for row, state in enumerate(states):
+        own = calls[calls["outcome"] == state].set_index("sample")
+        given = own[f"p_{states[0] if paired else state}"]
+        rows.append(_dots(given, given.map(chance), row, palette[state]))
+    about = plain(states[0]) if paired else "the true outcome"
+    return figure(
+        *rows,
+        xaxis={
+            "title": f"Probability given to {about}",
+            "range": [-0.02, 1.02],
+            "tickvals": [0.1, 0.3, 0.5, 0.7, 0.9],
+            "tickformat": ".0%",
+            "zeroline": False,
+        },
+        yaxis=_rows([plain(outcome_name(state, labels)) for state in states]),
+        yaxis_title="True outcome",
+    )
+
+
+def fitted_curves(
+    fitted: Distribution, outcomes: pd.Series, labels: Mapping[str, str]
+) -> go.Figure:
+    """Each outcome's curve, above its measured values."""
+    palette, traces = colours(fitted.curves), []
+    for row, (state, (mean, spread)) in enumerate(fitted.curves.items()):
+        values = fitted.values[outcomes.reindex(fitted.values.index) == state]
+        traces.append(_dots(values, values.map(amount), row, palette[state]))
+        if spread > 0:
+            steps = np.linspace(-3.5, 3.5, 81)
+            curve = go.Scatter(
+                x=mean + spread * steps,
+                y=np.exp(-(steps**2) / 2) / spread,
+                yaxis="y2",
+                mode="lines",
+                fill="tozeroy",
+                fillcolor=_faint(palette[state]),
+                line_color=palette[state],
+                name=plain(outcome_name(state, labels)),
+                hoverinfo="skip",
+            )
+            traces.append(curve)
+    return figure(
+        *traces,
+        showlegend=True,
+        xaxis={"title": f"Level ({fitted.units})", "zeroline": False},
+        yaxis=_rows([""] * len(fitted.curves)) | {"domain": [0, 0.36]},
+        yaxis2={"domain": [0.39, 1], "visible": False, "rangemode": "tozero"},
+    )
+
+
+def contribution_bars(contributions: pd.DataFrame, contrast: Contrast) -> go.Figure:
+    """The molecules that moved the log-odds most, and the rest as one bar."""
+    names = [plain(name[:24]) for name in contributions["molecule"].head(MOST_BARS)]
+    values = contributions["log_odds"].head(MOST_BARS).tolist()
+    if len(rest := contributions["log_odds"].iloc[MOST_BARS:]):
+        names, values = [*names, f"{len(rest):,} more"], [*values, rest.sum()]
+    palette, moved = colours(contrast.states), np.array(values)
+    bars = [
+        go.Bar(
+            x=moved[side],
+            y=np.flatnonzero(side),
+            orientation="h",
+            width=0.6,
+            name=f"Toward {plain(name)}",
+            marker_color=palette.get(name, GREY),
+            text=[signed(value) if abs(value) >= 0.01 else "<0.01" for value in moved[side]],
+            textposition="outside",
+            cliponaxis=False,
+            hoverinfo="skip",
+        )
+        for name, side in zip(contrast.names, (moved >= 0, moved < 0), strict=True)
+    ]
+    reach = 1.7 * np.abs(moved).max(initial=0.25)  # a floor keeps tiny effects short
+    return figure(
+        *bars,
+        barmode="overlay",
+        showlegend=True,
+        font_size=12,
+        legend={"xref": "container", "x": 0, "y": 1.02},
+        xaxis={"title": "Change in log-odds", "range": [-reach, reach], "showgrid": False},
+        yaxis=_rows(names),
+    )
+
+
+def _dots(values: pd.Series, shown: pd.Series, row: int, colour: str) -> go.Scatter:
+    return go.Scatter(
+        x=values,
+        y=row + np.random.default_rng(0).uniform(-0.3, 0.3, len(values)),
+        mode="markers",
+        marker={"color": colour, "size": 7, "opacity": 0.65},
+        hovertext=[plain(f"{sample}: {text}") for sample, text in shown.items()],
+        hoverinfo="text",
+        showlegend=False,
+    )
+
+
+def _rows(names: list[str]) -> dict[str, object]:
+    return {
+        "tickvals": list(range(len(names))),
+        "ticktext": names,
+        "range": [len(names) - 0.5, -0.5],
+        "showgrid": False,
+        "zeroline": False,
+        "fixedrange": True,
+    }
+
+
+def _faint(colour: str) -> str:
+    digits = colour.lstrip("#")
+    red, green, blue = bytes.fromhex(digits if len(digits) == 6 else digits * 2)
+    return f"rgba({red},{green},{blue},0.12)"

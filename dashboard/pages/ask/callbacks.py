@@ -1,0 +1,141 @@
+"""From the controls to a question (in the browser), and from a question to its answer."""
+
+from typing import Any
+
+from dash import ALL, MATCH, ClientsideFunction, Dash, Input, Output, State, ctx, html
+from dash.exceptions import PreventUpdate
+
+from dashboard.components import error_message
+from dashboard.components.navigation import PROJECT, clicked, go, href
+from dashboard.components.question import Question
+from dashboard.components.variable_search import register_variable_search
+from dashboard.pages.ask import new_samples, panels
+from dashboard.pages.ask.evidence import control, name_of, rows
+from dashboard.pages.ask.layout import invitation
+from dashboard.session import open_project
+from modeling import InputError
+
+QUESTION = State("ask-question", "data")
+
+
+def register(app: Dash) -> None:
+    register_variable_search(app, "ask-search")
+    register_variable_search(app, "ask-target")
+    new_samples.register(app)
+    _register_browser(app)
+    _register_evidence(app)
+    _register_answers(app)
+
+
+def _register_browser(app: Dash) -> None:
+    app.clientside_callback(
+        ClientsideFunction("ask", "link"),
+        Output(control("slider", MATCH), "value"),
+        Output(control("value", MATCH), "value"),
+        Input(control("slider", MATCH), "value"),
+        Input(control("value", MATCH), "value"),
+        Input(control("low", MATCH), "n_clicks"),
+        Input(control("high", MATCH), "n_clicks"),
+        State(control("scale", MATCH), "data"),
+    )
+    app.clientside_callback(
+        ClientsideFunction("ask", "collect"),
+        Output("ask-question", "data"),
+        Input(control("value", ALL), "value"),
+        Input(control("state", ALL), "value"),
+        State("ask-sample", "value"),
+        PROJECT,
+    )
+    app.clientside_callback(ClientsideFunction("ask", "answered"), Input("ask-answered", "data"))
+
+
+def _register_evidence(app: Dash) -> None:
+    @app.callback(
+        Output("ask-rows", "children"),
+        Output("ask-search", "value"),
+        Output("ask-search", "searchValue"),
+        Input("ask-search", "value"),
+        Input("ask-start", "n_clicks", allow_optional=True),
+        Input(control("add", ALL), "n_clicks"),
+        Input(control("remove", ALL), "n_clicks"),
+        Input(control("state", ALL), "value"),
+        State(control("value", ALL), "value"),
+        State("ask-sample", "value"),
+        PROJECT,
+        prevent_initial_call=True,
+    )
+    def change_rows(found: str | None, *rest: Any) -> Any:
+        *_, sample, project_id = rest
+        trigger = clicked()
+        # The pathogen and host set the sliders' ranges, and clearing one is a change too.
+        if not trigger and not any("ask-state" in key for key in ctx.triggered_prop_ids):
+            raise PreventUpdate
+        project = open_project(project_id)
+        model, controls = project.model(), [*ctx.inputs_list[-1], *ctx.states_list[0]]
+        given = {name_of(c["id"]): "" if c.get("value") is None else c["value"] for c in controls}
+        added: list[Any] = []
+        if trigger == "ask-search":
+            added = [found]
+        elif trigger == "ask-start":
+            added = model.rank()["id"].head(3).tolist()
+        elif trigger and trigger["type"] == "ask-add":
+            added = [name_of(trigger)]
+        elif trigger and trigger["type"] == "ask-remove":
+            given.pop(name_of(trigger), None)
+        given |= {name: None for name in added if name not in given}
+        measured = Question(sample=sample or "").evidence(model, project.study())
+        return rows(model, given, measured) or invitation(bool(sample)), None, ""
+
+    @app.callback(Input("ask-sample", "value"), PROJECT, prevent_initial_call=True)
+    def choose_sample(sample: str | None, project_id: str) -> None:
+        go(href(project_id, "ask", sample=sample))
+
+    @app.callback(Input("ask-knockouts", "n_clicks"), QUESTION, PROJECT, prevent_initial_call=True)
+    def try_knockouts(_: int, query: dict[str, Any], project_id: str) -> None:
+        go(href(project_id, "knockouts", **Question.of(query).query()))
+
+
+def _register_answers(app: Dash) -> None:
+    @app.callback(
+        Output("ask-answer", "children"),
+        Output("ask-answered", "data"),
+        Input("ask-sent", "data"),
+        PROJECT,
+        prevent_initial_call=True,
+    )
+    def answer(sent: dict[str, Any], project_id: str) -> Any:
+        try:
+            model, evidence = _read(sent, project_id)
+            measured = bool(evidence.keys() - model.variables.keys())
+            return panels.answer_panel(model, model.query(evidence), measured), sent["number"]
+        except InputError as error:  # the last answer must not stay beside the new evidence
+            return error_message(str(error)), sent["number"]
+
+    @app.callback(
+        Output("ask-moved", "children"),
+        Output("ask-next", "children"),
+        Output("ask-expected", "children"),
+        Input("ask-settled", "data"),
+        Input("ask-target", "value"),
+        PROJECT,
+        prevent_initial_call=True,
+    )
+    def explain(sent: dict[str, Any] | None, target: str | None, project_id: str) -> Any:
+        if not sent:
+            raise PreventUpdate
+        try:
+            model, evidence = _read(sent, project_id)
+            answer = model.query(evidence)
+        except InputError:
+            return [html.P("There is no answer yet.", className="muted")] * 3
+        return (
+            panels.moved_panel(model, answer, evidence),
+            panels.next_panel(answer),
+            panels.expected_panel(model, answer, evidence, target),
+        )
+
+
+def _read(sent: dict[str, Any], project_id: str) -> tuple[Any, dict[str, Any]]:
+    project = open_project(project_id)
+    model = project.model()
+    return model, Question.of(sent["query"]).evidence(model, project.study())

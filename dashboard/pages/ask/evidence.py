@@ -1,0 +1,126 @@
+"""The controls that hold the evidence. assets/ask.js reads the question from them."""
+
+from collections.abc import Mapping
+from typing import Any
+from urllib.parse import quote, unquote
+
+import dash_mantine_components as dmc
+import numpy as np
+import pandas as pd
+from dash import dcc, html
+from dash.development.base_component import Component
+
+from dashboard.components import icon
+from dashboard.components.variable_search import describe
+from dashboard.figures.words import amount
+from modeling import Model
+
+STEPS = 200  # along a slider
+
+
+def control(kind: str, name: Any) -> dict[str, Any]:
+    """An id that carries a name, without the dots and quotes that Dash would trip over."""
+    key = quote(name, safe="").replace(".", "%2E") if isinstance(name, str) else name
+    return {"type": f"ask-{kind}", "name": key}
+
+
+def name_of(id: Mapping[str, str]) -> str:
+    return unquote(id["name"])
+
+
+def conditions(model: Model) -> dict[str, tuple[str, ...]]:
+    """The pathogen, host and clinical columns that have a choice of states."""
+    return {
+        n: states for n, states in model.variables.items() if n != "outcome" and len(states) > 1
+    }
+
+
+def condition_selects(model: Model, given: Mapping[str, Any], from_sample: bool) -> list[Component]:
+    return [
+        dmc.Select(
+            id=control("state", name),
+            label=name[:1].upper() + name[1:],
+            data=list(states),
+            value=states[model.reader.state(name, given[name])] if name in given else None,
+            placeholder="As in the sample" if from_sample else "Not known",
+            clearable=True,
+            clearButtonProps={"aria-label": f"Clear {name}"},
+        )
+        for name, states in conditions(model).items()
+    ]
+
+
+def rows(model: Model, given: Mapping[str, Any], measured: Mapping[str, Any]) -> list[Component]:
+    """A row for each level in `given`. None starts at the `measured` value, or a typical one."""
+    levels = {describe(model, n)[0]: v for n, v in given.items() if n not in model.variables}
+    known = {**measured, **{name: value for name, value in given.items() if value}}
+    ranges = model.ranges(list(levels), pathogen=known.get("pathogen"), host=known.get("host"))
+    return [
+        _row(model, name, measured.get(name, "typical") if value is None else value, marks)
+        for (name, value), (_, marks) in zip(levels.items(), ranges.iterrows(), strict=True)
+    ]
+
+
+def _row(model: Model, name: str, value: Any, marks: pd.Series) -> Component:
+    _, label, kind = describe(model, name)
+    scale = _scale(marks)
+    if value in ("low", "typical", "high"):
+        value = scale[value]
+    named: dict[str, Any] = {"aria-label": f"Value of {label}"}
+    removal: dict[str, Any] = {"aria-label": f"Remove {label}"}
+    top = [
+        html.Div([html.Strong(label), html.Span(kind, className="muted small")], title=kind),
+        # Text, since a number field would silently turn 1e6 into 16, and 1,000 into 1.
+        dmc.TextInput(
+            id=control("value", name),
+            value=str(value).removesuffix(".0"),
+            size="xs",
+            w=104,
+            **named,
+        ),
+        dmc.ActionIcon(
+            icon("close", 14), id=control("remove", name), variant="subtle", color="gray", **removal
+        ),
+    ]
+    slider = dmc.Slider(
+        id=control("slider", name),
+        min=0,
+        max=STEPS,
+        value=0,
+        label=None,
+        updatemode="drag",
+        thumbLabel=f"Level of {label}",
+        disabled=scale["most"] <= scale["least"],
+        size="sm",
+        thumbSize=16,
+    )
+    low, high = (_mark_button(word, name, label, scale[word]) for word in ("low", "high"))
+    least, most = (html.Span(amount(scale[end])) for end in ("least", "most"))
+    ends = [least, low, html.Span("log scale" * scale["log"], className="middle"), high, most]
+    parts = [
+        html.Div(top, className="evidence-top"),
+        slider,
+        html.Div(ends, className="evidence-ends muted"),
+        dcc.Store(id=control("scale", name), data=scale),
+    ]
+    # The key makes a row start afresh, and so place its slider, whenever it is drawn again.
+    return html.Div(parts, className="evidence", key=f"{name} {value} {scale}")
+
+
+def _scale(marks: pd.Series) -> dict[str, Any]:
+    """The training range, rounded as finely as a slider's steps."""
+    values = marks.drop("log").astype(float).fillna(0)
+    span = values["most"] - values["least"]
+    digits = 3 + (int(np.log10(values.abs().max() / span) + 0.99) if span > 0 else 1)
+    rounded = {str(name): float(f"{value:.{digits}g}") for name, value in values.items()}
+    log = bool(marks["log"]) and bool(values["least"] >= 0)
+    # Counts reach zero, which a log scale cannot.
+    offset = 0 if values["least"] > 0 else min(1, values["most"] / 100)
+    return rounded | {"log": log, "offset": offset, "digits": digits, "steps": STEPS}
+
+
+def _mark_button(word: str, name: str, label: str, value: float) -> Component:
+    side = "below" if word == "low" else "above"
+    named: dict[str, Any] = {"aria-label": f"Set {label} {word}"}
+    title = f"{amount(value)}: one training sample in twenty is {side} this"
+    return html.Button(word.title(), id=control(word, name), title=title, className="chip", **named)

@@ -1,0 +1,119 @@
+"""The answer, and the slower panels that explain it."""
+
+from typing import Any
+
+from dash import html
+from dash.development.base_component import Component
+
+from dashboard.components import graph, hint, icon
+from dashboard.components.trust import warning_notes
+from dashboard.components.variable_search import describe
+from dashboard.figures.answers import MOST_BARS, contribution_bars
+from dashboard.figures.style import colours
+from dashboard.figures.words import amount, chance, outcome_name
+from dashboard.pages.ask.evidence import conditions, control
+from modeling import Model
+from modeling.analysis.answer import Answer
+from modeling.analysis.questions import MODULE, Value
+from modeling.study.study import TOLERANT
+
+BASE_RATE = "How common the outcome was in training, given any pathogen, host and clinical columns."
+INTERVAL = "A 90% interval: how much the probability could differ with other training subjects."
+
+
+def answer_panel(model: Model, answer: Answer, measured: bool) -> list[Component]:
+    probabilities, palette = answer.probabilities, colours(model.states)
+    lead = (
+        TOLERANT if TOLERANT in probabilities else max(probabilities, key=probabilities.__getitem__)
+    )
+    low, high = map(chance, answer.intervals[lead])
+    beneath: list[Any] = [hint("Likely between", INTERVAL), f" {low} and {high}. "]
+    if measured:
+        beneath += [hint("Base rate", BASE_RATE), f" {chance(answer.base_rates[lead])}."]
+    else:
+        beneath += ["So far this is the ", hint("base rate", BASE_RATE), "."]
+    words = [
+        html.H2(f"chance that this host is {outcome_name(lead, model.labels)}"),
+        html.Div(beneath, className="muted"),
+    ]
+    number = html.Strong(
+        chance(probabilities[lead]), id="ask-chance", style={"color": palette[lead]}
+    )
+    keys = {"dot": "Probability", "band": "90% interval", "base": "Base rate"}
+    return [
+        html.Div([number, html.Div(words)], className="headline"),
+        *warning_notes(answer.warnings),
+        html.Div(
+            [
+                part
+                for state in model.states
+                for part in _gauge(model, answer, state, palette[state])
+            ],
+            className="gauges",
+        ),
+        html.Div(
+            [html.Span([html.I(className=f"key-{key}"), text]) for key, text in keys.items()],
+            className="legend gauge-legend",
+        ),
+    ]
+
+
+def _gauge(model: Model, answer: Answer, state: str, colour: str) -> list[Component]:
+    (low, high), probability = answer.intervals[state], answer.probabilities[state]
+    marks = [
+        html.I(className="band", style={"left": f"{low:.2%}", "width": f"{high - low:.2%}"}),
+        html.I(className="base", style={"left": f"{answer.base_rates[state]:.2%}"}),
+        html.I(className="dot", style={"left": f"{probability:.2%}"}),
+    ]
+    return [
+        html.Span(outcome_name(state, model.labels)),
+        html.Div(marks, className="gauge", style={"color": colour}),
+        html.Strong(chance(probability)),
+        html.Span(f"{chance(low)} to {chance(high)}", className="muted small"),
+    ]
+
+
+def moved_panel(model: Model, answer: Answer, evidence: dict[str, Value]) -> list[Component]:
+    shares = answer.contributions() if len(answer.verdict.batch.measured) else None
+    if shares is None:
+        return [html.P("Add a molecule to see how far it moves the answer.", className="muted")]
+    height = 100 + 26 * min(len(shares), MOST_BARS + 1)
+    parts = [graph("ask-bars", contribution_bars(shares, answer.contrast), "evidence", height)]
+    if any(name == "load" or name.startswith(MODULE) for name in evidence):
+        text = "The load and modules count in the answer too, but have no bar."
+        parts.append(html.P(text, className="muted small"))
+    return parts
+
+
+def next_panel(answer: Answer) -> list[Component]:
+    best = answer.measure_next(6)
+    if best.empty:
+        return [html.P("No unmeasured molecule would add anything.", className="muted")]
+    return [_suggestion(row) for row in best.itertuples()]
+
+
+def _suggestion(row: Any) -> Component:
+    layer = f" {row.layer}" * (row.molecule != row.id)
+    parts = [
+        icon("plus", 14),
+        html.Span([html.Strong(row.molecule), html.Span(layer, className="muted small")]),
+        html.Span(f"{row.bits:.2f} bits" if row.bits >= 0.01 else "<0.01 bits", className="muted"),
+    ]
+    named: dict[str, Any] = {"aria-label": f"Add {row.molecule}"}
+    return html.Button(parts, id=control("add", row.id), className="suggestion", **named)
+
+
+def expected_panel(
+    model: Model, answer: Answer, evidence: dict[str, Value], name: str | None
+) -> list[Component]:
+    lines: list[Any] = []
+    if name:
+        label = describe(model, name)[1]
+        value, low, high = map(amount, answer.expected([name]).iloc[0])
+        units = " standard deviations" * name.startswith(MODULE)
+        guess = [f"{label}: about ", html.Strong(value), f"{units} (90% between {low} and {high})."]
+        lines.append(f"{label} is already in the evidence." if name in evidence else guess)
+    if "pathogen" in conditions(model) and "pathogen" not in evidence:
+        shares = answer.probabilities_of("pathogen").items()
+        lines.append("Pathogen: " + ", ".join(f"{chance(p)} {state}" for state, p in shares) + ".")
+    return [html.P(line) for line in lines]

@@ -1,0 +1,188 @@
+"""The ranking, and the panel for one of its rows."""
+
+from typing import Any
+
+import dash_mantine_components as dmc
+import pandas as pd
+from dash import dcc, html
+from dash.development.base_component import Component
+
+from dashboard.components import (
+    card,
+    column,
+    fit_guard,
+    graph,
+    icon,
+    link_button,
+    page_frame,
+    table,
+)
+from dashboard.components.navigation import href
+from dashboard.components.question import Question
+from dashboard.components.trust import chance_warning
+from dashboard.components.variable_search import describe, module_summary
+from dashboard.figures.answers import fitted_curves
+from dashboard.figures.style import colours
+from dashboard.pages.page import Query
+from dashboard.workspace import Project
+from modeling import Model
+from modeling.analysis.contrast import Contrast
+from modeling.analysis.questions import MODULE
+
+TITLE, LEAD = "Key molecules", "Which molecules and modules best tell the outcomes apart."
+SCORES = {
+    "Separation": "how differently it is spread in the two outcomes; this sets the rank",
+    "Sway": "how far the call moves when it alone goes from low to high",
+}
+EQUAL_LOAD = (
+    "Hosts are compared at equal load. A molecule that ranks much higher ignoring load mostly "
+    "follows the amount of pathogen."
+)
+
+
+def layout(project: Project, query: Query) -> Component:
+    if guard := fit_guard(project):
+        return page_frame(TITLE, LEAD, guard)
+    model = project.model()
+    kind = "modules" if query.get("kind") == "modules" else "molecules"
+    state = query.get("state") if query.get("state") in model.states else None
+    host = query.get("host") if query.get("host") in model.variables["host"] else None
+    ranking = _ranking(model, kind, state, host)
+    chosen = (
+        ranking["id"][ranking["id"] == query.get("item")].tolist() or ranking["id"].tolist()[:1]
+    )
+    view = {"kind": kind, "state": state, "host": host, "item": next(iter(chosen), None)}
+    panel = detail(project, chosen[0], host) if chosen else html.P("This model has no modules.")
+    parts = [
+        _table(model, ranking, kind, state, chosen),
+        html.Div(panel, id="key-detail", className="card"),
+    ]
+    return page_frame(
+        TITLE,
+        LEAD,
+        chance_warning(model),
+        html.Div(parts, className="with-panel"),
+        dcc.Store(id="key-view", data=view),
+        actions=_choices(model, kind, state, host),
+    )
+
+
+def detail(project: Project, item: str, host: str | None) -> list[Component | None]:
+    model, study = project.model(), project.study()
+    name, label, kind = describe(model, item)
+    fitted = model.distribution(name, study, host=host)
+    figure = fitted_curves(fitted, study.column("outcome"), model.labels)
+    place = {"module": name.removeprefix(MODULE)} if name.startswith(MODULE) else {"molecule": name}
+    ask = href(project.id, "ask", **Question(((name, "high"),)).query())
+    links = [link_button("Ask with it", ask)]
+    if "module" in place or study.molecules.matches(name):
+        links.append(link_button("See in network", href(project.id, "network", **place), False))
+    caption = "Curves are the fitted model; dots are your samples"
+    return [
+        html.Div([html.H2(label), html.P(kind, className="muted small")]),
+        graph("key-curves", figure, "levels", 290),
+        html.P(caption + ", not adjusted for load" * model.has_load + ".", className="muted small"),
+        dmc.Group(links, gap="xs"),
+    ]
+
+
+def _ranking(model: Model, kind: str, state: str | None, host: str | None) -> pd.DataFrame:
+    if kind == "modules":
+        ranking = model.rank_modules(state=state, host=host)
+        leaders = ranking["module"].map(module_summary(model.modules)["leaders"])
+        ranking = ranking.assign(id=[MODULE + name for name in ranking["module"]], leaders=leaders)
+    else:
+        ranking = model.rank(state=state, host=host)
+    higher = [text.removeprefix("higher in ") for text in ranking["direction"]]
+    ranking = ranking.assign(rank=ranking.index + 1, direction=higher)
+    return ranking.drop(columns=["difference", "kl_unadjusted"], errors="ignore")
+
+
+def _choices(model: Model, kind: str, state: str | None, host: str | None) -> list[Component]:
+    def select(id: str, label: str, data: Any, value: str, shown: bool) -> Component:
+        named: dict[str, Any] = {"aria-label": label, "display": None if shown else "none"}
+        return dmc.Select(id=id, data=data, value=value, allowDeselect=False, w=220, **named)
+
+    contrasts = [
+        {"value": s, "label": " against ".join(Contrast.of(model.states, s).names)}
+        for s in model.states
+    ]
+    hosts = model.variables["host"]
+    kinds: Any = [{"value": name, "label": name.title()} for name in ("molecules", "modules")]
+    return [
+        select("key-host", "Host", hosts, host or hosts[model.reader.main_host], len(hosts) > 1),
+        select("key-state", "Outcomes", contrasts, state or model.states[0], len(contrasts) > 2),
+        dmc.SegmentedControl(id="key-kind", data=kinds, value=kind, color="brand"),
+    ]
+
+
+def _table(
+    model: Model, ranking: pd.DataFrame, kind: str, state: str | None, chosen: list[str]
+) -> Component:
+    options = {
+        "rowSelection": {"mode": "singleRow", "checkboxes": False, "enableClickSelection": True},
+        "headerHeight": 54,
+    }
+    grid = table(
+        "key-table",
+        ranking,
+        f"key-{kind}",
+        _columns(model, kind, Contrast.of(model.states, state)),
+        rows=12,
+        options=options,
+        getRowId="params.data.id",
+        selectedRows={"ids": chosen},
+    )
+    named: dict[str, Any] = {"aria-label": "Search the ranking"}
+    search = dmc.TextInput(
+        id="key-search",
+        placeholder=f"Search {len(ranking):,} {kind}",
+        leftSection=icon("search"),
+        **named,
+    )
+    meanings = [[html.Strong(name), f" is {text}. "] for name, text in SCORES.items()]
+    about: list[Any] = [*meanings[0], *meanings[1], EQUAL_LOAD * model.has_load]
+    return card(None, search, grid, html.P(about, className="muted small"))
+
+
+def _columns(model: Model, kind: str, contrast: Contrast) -> list[dict[str, Any]]:
+    def number(field: str, header: str, digits: str, width: int, about: str) -> dict[str, Any]:
+        sizes = {"minWidth": width, "maxWidth": width + 4}
+        return column(field, header, digits, headerTooltip=about, wrapHeaderText=True, **sizes) | {
+            "getQuickFilterText": {"function": "''"}
+        }
+
+    focus, other = contrast.names
+    tints = [
+        {"condition": f"params.value == {state!r}", "style": {"color": colour, "fontWeight": 600}}
+        for state, colour in colours(model.states).items()
+        if state.isalnum()
+    ]
+    if kind == "modules":
+        names = [
+            column("module", "Module", maxWidth=85, minWidth=76),
+            column("leaders", "Led by", flex=3),
+        ]
+    else:
+        names = [
+            column("molecule", "Molecule", flex=3, minWidth=100),
+            *[column("layer", "Layer", flex=2, minWidth=100)] * (len(model.molecules.by_layer) > 1),
+            column("module", "Module", minWidth=64, maxWidth=70),
+        ]
+    columns = [
+        number("rank", "Rank", ",", 56, "By separation"),
+        *names,
+        column("direction", "Higher in", minWidth=82, cellStyle={"styleConditions": tints}),
+        number(
+            "kl_expression",
+            "Separation",
+            ".3f",
+            90,
+            f"KL from P(level | {other}) to P(level | {focus})",
+        ),
+        number(
+            "kl_tolerance", "Sway", ".3f", 60, "KL between P(outcome | low) and P(outcome | high)"
+        ),
+    ]
+    unadjusted = number("rank_unadjusted", "Rank ignoring load", ",", 76, "Not adjusted for load")
+    return columns + [unadjusted] * model.has_load

@@ -1,0 +1,168 @@
+"""Gestures change the plan; the plan changes the page."""
+
+import json
+from dataclasses import replace
+from typing import Any
+
+from dash import ALL, Dash, Input, Output, State, ctx, dcc, set_props
+from dash.exceptions import PreventUpdate
+
+from dashboard.components import error_message, notify
+from dashboard.components.navigation import PROJECT, clicked, go, href, remember
+from dashboard.components.question import Question
+from dashboard.components.variable_search import describe, register_variable_search
+from dashboard.figures.neighbourhoods import touching
+from dashboard.figures.placement import Positions
+from dashboard.pages.knockouts import canvas, results
+from dashboard.pages.knockouts.layout import ASK, SAMPLE, start_choice
+from dashboard.pages.knockouts.plan import Plan
+from dashboard.session import open_project
+from dashboard.workspace import Project
+from modeling import InputError, Model
+from modeling.spreadsheet import to_csv
+
+PLAN = State("knockouts-plan", "data")
+MOST_OFFERED = 100
+
+
+def register(app: Dash) -> None:
+    register_variable_search(app, "knockouts-search", load=False)
+
+    @app.callback(
+        Output("knockouts-plan", "data"),
+        Output("knockouts-edge", "value"),
+        Input("knockouts-graph", "tapNodeData"),
+        Input("knockouts-graph", "tapEdgeData"),
+        Input("knockouts-screen", "cellClicked", allow_optional=True),
+        Input("knockouts-low", "n_clicks"),
+        Input("knockouts-high", "n_clicks"),
+        Input("knockouts-edge", "value"),
+        Input({"type": "knockouts-undo", "row": ALL}, "n_clicks"),
+        State("knockouts-search", "value"),
+        PLAN,
+        PROJECT,
+        prevent_initial_call=True,
+    )
+    def change(*values: Any) -> Any:
+        *_, found, query, project_id = values
+        if not clicked():
+            raise PreventUpdate
+        project = open_project(project_id)
+        plan = _changed(project, Plan.of(query), ctx.triggered[0]["value"], found)
+        remember(**plan.query())
+        return plan.query(), None
+
+    @app.callback(
+        Output("knockouts-summary", "children"),
+        Output("knockouts-changes", "children"),
+        Output("knockouts-shifted", "children"),
+        Input("knockouts-plan", "data"),
+        Input("knockouts-search", "value"),
+        State("knockouts-graph-positions", "data"),
+        PROJECT,
+        prevent_initial_call=True,
+    )
+    def show(
+        query: dict[str, Any], found: str | None, positions: Positions, project_id: str
+    ) -> Any:
+        project, plan = open_project(project_id), Plan.of(query)
+        model = project.model()
+        try:
+            experiment, result = plan.experiment(project), plan.run(project)
+        except InputError as error:  # the last result must not stay beside the new changes
+            return error_message(str(error)), results.changes(model, plan), None
+        found = found if ctx.triggered_id == "knockouts-search" else None
+        if positions.keys() >= set(canvas.needed(plan, result, found)):
+            drawn = canvas.elements(model, plan, result, positions)
+            set_props("knockouts-graph", {"elements": drawn})
+            set_props("knockouts-graph-legend", {"children": canvas.legend(model, plan, drawn)})
+        else:
+            view = canvas.canvas(model, plan, experiment, result, found)
+            set_props("knockouts-canvas", {"children": view})
+        if len(model.edges):
+            set_props("knockouts-screen", {"selectedRows": results.cut_rows(experiment, plan)})
+        summary = results.summary(model, plan, experiment, result)
+        return summary, results.changes(model, plan), results.shifts_card(result)
+
+    @app.callback(
+        Output("knockouts-edge", "data"),
+        Output("knockouts-edge", "disabled"),
+        Output("knockouts-low", "disabled"),
+        Output("knockouts-high", "disabled"),
+        Input("knockouts-search", "value"),
+        PROJECT,
+        prevent_initial_call=True,
+    )
+    def offer(found: str | None, project_id: str) -> Any:
+        choices = _edge_choices(open_project(project_id).model(), found or "")
+        return choices, not choices, not found, not found
+
+    @app.callback(
+        Input("knockouts-start", "value"),
+        State("last-question", "data"),
+        PLAN,
+        PROJECT,
+        prevent_initial_call=True,
+    )
+    def start_from(choice: str, last: Any, query: dict[str, Any], project_id: str) -> None:
+        plan = Plan.of(query)
+        if choice == start_choice(plan):
+            return
+        start = Question(sample=choice.removeprefix(SAMPLE) if choice.startswith(SAMPLE) else "")
+        if choice == ASK:
+            start = Question.of(last["query"] if last and last["project"] == project_id else {})
+            if not start.query():
+                notify("There is no evidence yet. Set some on the Ask page first.")
+                set_props("knockouts-start", {"value": start_choice(plan)})
+                return
+        go(href(project_id, "knockouts", **replace(plan, start=start).query()))
+
+    @app.callback(
+        Output("knockouts-download", "data"),
+        Input("knockouts-all", "n_clicks", allow_optional=True),
+        PLAN,
+        PROJECT,
+        prevent_initial_call=True,
+    )
+    def download(clicks: int | None, query: dict[str, Any], project_id: str) -> Any:
+        if not clicks:
+            raise PreventUpdate
+        screen = Plan.of(query).experiment(open_project(project_id)).screen
+        return dcc.send_string(to_csv(screen), "edges.csv")
+
+
+def _changed(project: Project, plan: Plan, value: Any, found: str) -> Plan:
+    """The plan after the gesture that triggered this callback, whose value is `value`."""
+    match ctx.triggered_id:
+        case "knockouts-graph" if "source" in value:
+            return plan.toggling((value["source"], value["target"]))
+        case "knockouts-graph":
+            return plan.cycling(value["id"])
+        case "knockouts-screen":
+            edge = plan.experiment(project).screen.iloc[int(value["rowId"])]
+            return plan.toggling((edge["source_id"], edge["target_id"]))
+        case "knockouts-edge":
+            return plan.cutting((source, target) for source, target in json.loads(value))
+        case "knockouts-low":
+            return plan.holding(found, "low")
+        case "knockouts-high":
+            return plan.holding(found, "high")
+    row = ctx.triggered_id["row"]
+    if row < 0:
+        return Plan(plan.start, (), {})
+    if row < len(plan.cuts):
+        return plan.toggling(plan.cuts[row])
+    return plan.holding(list(plan.clamps)[row - len(plan.cuts)], None)
+
+
+def _edge_choices(model: Model, molecule: str) -> list[dict[str, str]]:
+    edges = touching(model.edges, [molecule])[["source", "target"]].to_numpy().tolist()
+    choices = {
+        " → ".join(model.molecules.labels[model.molecules.find(end)] for end in edge): [edge]
+        for edge in edges[:MOST_OFFERED]
+    }
+    if 1 < len(outgoing := [edge for edge in edges if edge[0] == molecule]) <= MOST_OFFERED:
+        choices = {
+            f"All {len(outgoing)} edges from {describe(model, molecule)[1]}": outgoing
+        } | choices
+    return [{"value": json.dumps(cuts), "label": label} for label, cuts in choices.items()]

@@ -1,0 +1,124 @@
+"""The Knockouts page as first drawn."""
+
+from typing import Any
+
+import dash_mantine_components as dmc
+from dash import dcc, html
+from dash.development.base_component import Component
+
+from dashboard.components import card, fit_guard, note, page_frame
+from dashboard.components.question import last_question, sample_choices, training_note
+from dashboard.components.trust import chance_warning
+from dashboard.components.variable_search import variable_search
+from dashboard.pages.knockouts import results
+from dashboard.pages.knockouts.canvas import canvas
+from dashboard.pages.knockouts.plan import Plan
+from dashboard.pages.page import Query
+from dashboard.workspace import Project
+from modeling import InputError, Model
+
+LEAD = "Cut edges or hold molecules in a simulated experiment, and see what follows."
+AVERAGE, ASK, SAMPLE = "average", "ask", "sample:"
+
+
+def layout(project: Project, query: Query) -> Component:
+    if guard := fit_guard(project):
+        return page_frame("Knockouts", LEAD, guard)
+    model, refusal = project.model(), None
+    try:
+        plan = Plan.of(query)
+        result = plan.run(project)
+    except InputError as error:
+        plan, refusal = Plan.of({}), note(str(error), "This link's experiment was left out", True)
+        result = plan.run(project)
+    experiment = plan.experiment(project)
+    drawing = card(
+        None,
+        _form(model),
+        html.Div(results.changes(model, plan), id="knockouts-changes", className="chips"),
+        html.Div(canvas(model, plan, experiment, result), id="knockouts-canvas"),
+    )
+    left = [
+        drawing,
+        results.screen_card(experiment, plan),
+        html.Div(results.shifts_card(result), id="knockouts-shifted"),
+    ]
+    summary = results.summary(model, plan, experiment, result)
+    panel = html.Div(summary, id="knockouts-summary", className="card", role="status")
+    return page_frame(
+        "Knockouts",
+        LEAD,
+        chance_warning(model),
+        refusal,
+        training_note(model, project.study(), plan.start.sample),
+        _unmeasured_note(model) if experiment.average and plan.start.query() else None,
+        html.Div([html.Div(left, className="stack"), panel], className="with-panel knockouts"),
+        dcc.Store(id="knockouts-plan", data=plan.query()),
+        dcc.Download(id="knockouts-download"),
+        last_question(),
+        actions=[html.Label("Start from", htmlFor="knockouts-start"), _start(project, model, plan)],
+    )
+
+
+def _average(model: Model) -> str:
+    focus, other = model.contrast.names
+    return f"average {other} host" if other in model.states else f"average host that is not {focus}"
+
+
+def _unmeasured_note(model: Model) -> Component:
+    return note(
+        f"The evidence has no molecules, so this starts from the {_average(model)} that fits it."
+    )
+
+
+def _start(project: Project, model: Model, plan: Plan) -> Component:
+    samples = [c | {"value": SAMPLE + c["value"]} for c in sample_choices(model, project.study())]
+    choices: Any = [
+        {"value": AVERAGE, "label": f"The {_average(model)}"},
+        {"value": ASK, "label": "The evidence from Ask"},
+        *samples,
+    ]
+    return dmc.Select(
+        id="knockouts-start",
+        data=choices,
+        value=start_choice(plan),
+        searchable=True,
+        allowDeselect=False,
+        limit=100,
+        w=260,
+    )
+
+
+def start_choice(plan: Plan) -> str:
+    if plan.start.given:
+        return ASK
+    return SAMPLE + plan.start.sample if plan.start.sample else AVERAGE
+
+
+def _form(model: Model) -> Component:
+    search: dict[str, Any] = {"aria-label": "Molecule or module", "flex": 3, "size": "xs"}
+    edges: dict[str, Any] = {"aria-label": "Cut an edge", "flex": 2, "size": "xs"}
+    fields = [
+        variable_search(
+            "knockouts-search", model, load=False, placeholder="Molecule or module", **search
+        ),
+        *(
+            dmc.Button(
+                f"Hold {level}",
+                id=f"knockouts-{level}",
+                variant="default",
+                size="xs",
+                disabled=True,
+            )
+            for level in ("low", "high")
+        ),
+        dmc.Select(
+            id="knockouts-edge",
+            data=[],
+            placeholder="Cut one of its edges",
+            disabled=True,
+            comboboxProps={"width": 260},
+            **edges,
+        ),
+    ]
+    return dmc.Group(fields, gap=6, wrap="nowrap")

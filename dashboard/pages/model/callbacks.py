@@ -1,0 +1,62 @@
+"""Starting jobs with the settings on screen, and the model file."""
+
+import io
+
+from dash import ClientsideFunction, Dash, Input, Output, State, ctx
+from flask import Response, send_file
+
+from dashboard.components.navigation import PROJECT, clicked, redraw
+from dashboard.routes import refuse
+from dashboard.session import current_workspace, open_project
+from dashboard.workspace.store import safe_name
+from modeling import InputError
+
+
+def register(app: Dash) -> None:
+    app.server.add_url_rule("/api/projects/<project_id>/model", view_func=model_file)
+
+    app.clientside_callback(
+        ClientsideFunction("model", "chooseByHand"),
+        Output("model-automatic", "checked"),
+        Input("model-count", "value"),
+        prevent_initial_call=True,
+    )
+
+    @app.callback(
+        Input("model-fit", "n_clicks", allow_optional=True),
+        Input("model-discover", "n_clicks"),
+        State("model-automatic", "checked"),
+        State("model-count", "value"),
+        State("model-structure", "value", allow_optional=True),
+        State("model-clinical", "value", allow_optional=True),
+        PROJECT,
+        prevent_initial_call=True,
+    )
+    def start(
+        _fit: int,
+        _discover: int,
+        automatic: bool,
+        count: int,
+        structure: str,
+        clinical: list[str],
+        project_id: str,
+    ) -> None:
+        if not clicked():
+            return
+        project, fitting = open_project(project_id), ctx.triggered_id == "model-fit"
+        advanced = {"structure": structure, "clinical": clinical} if fitting else {}
+        project.update_settings(modules=None if automatic else count, **advanced)
+        project.start("fit" if fitting else "modules")
+        redraw()
+
+
+def model_file(project_id: str) -> Response | tuple[dict[str, str], int]:
+    try:
+        project = open_project(project_id)
+        model = project.model()
+    except InputError as error:
+        return refuse(error)
+    with current_workspace().store.scratch() as scratch:
+        model.save(path := scratch / "model.crom3top")
+        file = io.BytesIO(path.read_bytes())
+    return send_file(file, as_attachment=True, download_name=f"{safe_name(project.name)}.crom3top")

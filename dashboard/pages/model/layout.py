@@ -1,0 +1,96 @@
+"""The Model page, and its card for fitting."""
+
+from typing import Any
+
+import dash_mantine_components as dmc
+from dash import html
+from dash.development.base_component import Component
+
+from dashboard.components import card, empty_state, job_progress, link_button, note, page_frame
+from dashboard.components.navigation import href
+from dashboard.components.read_only import copy_button
+from dashboard.pages.model.modules import modules_card
+from dashboard.pages.model.verdict import verdict_card
+from dashboard.pages.page import Query
+from dashboard.workspace import Project
+from modeling.study.clinical import NEVER_EVIDENCE
+
+LEAD = "Learn how the molecules relate to the outcome, and see how far to trust it."
+STRUCTURES = {
+    "b3": ("Modules and network (B3, recommended)", "The outcome acts on modules of molecules."),
+    "b2": ("Network, for each host (B2)", "As B1, with its own numbers for each host species."),
+    "b1": ("Network only (B1)", "The outcome, pathogen and load act on every molecule."),
+    "b0": ("Independent molecules (B0)", "No network and no load: the simplest comparison."),
+}
+GIVEAWAY = (
+    "A column recorded after the outcome was known, such as symptoms, treatment or survival time, "
+    "can give the outcome away: answers then look sure and predict nothing. Choose only what you "
+    "would know about a new host."
+)
+
+
+def layout(project: Project, query: Query) -> Component:
+    if problem := project.data_problem():
+        button = link_button("Go to Data", href(project.id, "data"))
+        empty = empty_state("The data is not ready yet", problem, button, "table")
+        return page_frame("Model", LEAD, empty)
+    fitted = project.state("fit") == "done"
+    return page_frame(
+        "Model",
+        LEAD,
+        _fit_card(project) if project.can_edit or not fitted else None,
+        verdict_card(project) if fitted else None,
+        modules_card(project),
+        actions=copy_button(project),
+    )
+
+
+def _fit_card(project: Project) -> Component:
+    state = project.state("fit")
+    changed = " and the ".join(project.changes("fit"))
+    title, lead = {
+        "todo": (
+            "Fit the model",
+            "This finds modules, fits and checks. The defaults suit most studies.",
+        ),
+        "running": ("Fitting the model", "You can leave this page meanwhile."),
+        "stale": ("The model is out of date", f"The {changed} changed after the last fit."),
+        "done": ("The model is up to date", f"{STRUCTURES[project.settings.structure][0]}."),
+    }[state]
+    locked = state == "running" or not project.can_edit
+    button = dmc.Button(
+        "Fit the model" if state in ("todo", "running") else "Fit again",
+        id="model-fit",
+        variant="default" if state == "done" else "filled",
+        disabled=locked,
+    )
+    parts = job_progress(project, "fit"), _advanced(project, locked)
+    return card(title, *parts, lead=lead, actions=button)
+
+
+def _advanced(project: Project, locked: bool) -> Component:
+    settings = project.settings
+    radios = [
+        dmc.Radio(value=name, label=label, description=about, disabled=locked)
+        for name, (label, about) in STRUCTURES.items()
+    ]
+    structure = dmc.RadioGroup(
+        dmc.Stack(radios, gap="xs", mt=6),
+        id="model-structure",
+        label="Structure",
+        value=settings.structure,
+    )
+    barred = (*NEVER_EVIDENCE, settings.outcome_column)
+    columns: Any = [name for name in project.study().samples if name not in barred]
+    clinical = dmc.MultiSelect(
+        id="model-clinical",
+        label="Sample sheet columns to use as evidence",
+        data=columns,
+        value=list(settings.clinical),
+        placeholder="Such as age or sex" if columns else "The sheet has no other columns",
+        disabled=locked or not columns,
+    )
+    when = html.P("These take effect when you fit.", className="muted small")
+    evidence = dmc.Stack([clinical, note(GIVEAWAY, warning=True), when], gap="xs")
+    fields = html.Div([structure, evidence], className="columns")
+    return html.Details([html.Summary("Advanced"), fields], className="advanced")
