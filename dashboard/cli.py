@@ -4,6 +4,7 @@ Each command imports what it needs, so that `--help` is instant.
 """
 
 import json
+import os
 import sys
 from collections.abc import Callable
 from dataclasses import replace
@@ -43,6 +44,8 @@ class Commands(click.Group):
 @click.pass_context
 def main(context: click.Context) -> None:
     """Ask why some infected hosts stay well. With no command, opens the dashboard."""
+    # The matrices are small: threads inside each product only wait on each other.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     if context.invoked_subcommand is None:
         context.invoke(serve)
 

@@ -2,13 +2,11 @@
 
 from collections.abc import Sequence
 from concurrent.futures import Executor
-from dataclasses import replace
 
 import numpy as np
-import pandas as pd
 
 from modeling.errors import InputError
-from modeling.inference.discrete import CONDITIONS, HOST
+from modeling.inference.discrete import HOST
 from modeling.knowledge.interactions import bundled_network
 from modeling.learning.engine import STRUCTURES, Settings
 from modeling.learning.modules import Modules
@@ -17,12 +15,10 @@ from modeling.learning.training import Training
 from modeling.model import UNCALIBRATED, Model
 from modeling.network.acyclic import Dag, make_dag
 from modeling.progress import Progress, silent
+from modeling.study.clinical import split_clinical
 from modeling.study.study import Study
 from modeling.study.transforms import AS_GIVEN
-from modeling.wording import count, examples
-
-CLINICAL = "clinical"  # the layer of numeric sheet columns chosen as evidence
-NEVER_EVIDENCE = (*CONDITIONS, "load", "subject", "holdout_group")
+from modeling.wording import count
 
 
 def fit(
@@ -44,7 +40,7 @@ def fit(
         raise InputError(f"There is no structure '{structure}'. Choose {', '.join(STRUCTURES)}.")
     settings = Settings(structure.lower(), modules, seed)
     progress("Preparing the data and the network", 0.02)
-    study, categorical = _with_clinical(study, clinical)
+    study, categorical = split_clinical(study, clinical)
     training = Training.of(study, categorical)
     dag = _dag(study, training, settings)
     learned = learn(training, dag.edges, settings, progress, executor)
@@ -64,25 +60,6 @@ def fit(
         study.labels,
         _notes(study, training, dag, learned),
     )
-
-
-def _with_clinical(study: Study, chosen: Sequence[str]) -> tuple[Study, list[str]]:
-    """The study with its numeric chosen columns as a layer, and the names of the others."""
-    for name in chosen:
-        if name not in study.samples or name in NEVER_EVIDENCE:
-            choices = examples(study.samples.columns.difference(NEVER_EVIDENCE), 12)
-            raise InputError(
-                f"'{name}' is not a column that can be evidence. Choose among {choices}."
-            )
-    table = study.samples[list(chosen)]
-    numbers = table.apply(pd.to_numeric, errors="coerce")
-    numeric = [
-        n for n in chosen if numbers[n].count() == table[n].count() and numbers[n].nunique() > 2
-    ]
-    if numeric:
-        layer = pd.concat([study.layers.get(CLINICAL), numbers[numeric]], axis=1)
-        study = replace(study, layers=study.layers | {CLINICAL: layer})
-    return study, [name for name in chosen if name not in numeric]
 
 
 def _dag(study: Study, training: Training, settings: Settings) -> Dag:

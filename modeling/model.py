@@ -36,9 +36,12 @@ UNCALIBRATED = (
 
 @dataclass(frozen=True, eq=False)
 class Model:
-    """Evidence maps names to values. A name is a molecule (`NAME` or `LAYER:NAME`), a module (`M3`),
-    `load`, `pathogen`, `host`, `outcome` or a chosen clinical column. A value is a number in the
-    units of the user's table, `low` or `high`, or a state's name."""
+    """Evidence maps names to values.
+
+    A name is a molecule (`NAME` or `LAYER:NAME`), a module (`M3`), `load`, `pathogen`, `host`,
+    `outcome` or a chosen clinical column. A value is a number in the units of the user's table,
+    `low` or `high`, or a state's name.
+    """
 
     name: str
     settings: Settings
@@ -96,7 +99,7 @@ class Model:
     def predict(self, study: Study, *, align: bool = False) -> pd.DataFrame:
         """sample, p_<state>, their intervals and a warning. The study's outcomes are not read.
 
-        `align` scales a new cohort on its own mean and spread, which assumes a similar mix of outcomes.
+        `align` scales a cohort on its own mean and spread: it assumes a similar mix of outcomes.
         """
         cases, warnings = self.reader.study(study)
         predictor = aligned(self.predictor, cases) if align else self.predictor

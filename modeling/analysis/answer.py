@@ -81,7 +81,7 @@ class Answer:
         return self.verdict.batch.posterior.levels(self.verdict.batch.host)
 
     def expected(self, names: Sequence[str]) -> pd.DataFrame:
-        """Likely values of molecules, modules or the load, with 90% intervals, in the user's units."""
+        """Values of molecules, modules or the load, with 90% intervals, in the user's units."""
         predictor, batch = self.verdict.predictor, self.verdict.batch
         means, variances = batch.posterior.causes(self.verdict.weights)
         bands, molecules = np.zeros((3, len(names))), {}

@@ -13,7 +13,7 @@ NODES, NODE_WEIGHTS = np.polynomial.hermite_e.hermegauss(15)
 def most_informative(
     verdict: Verdict, levels: np.ndarray, count: int
 ) -> tuple[np.ndarray, np.ndarray]:
-    """Positions and bits, best first. `levels` are expected ones, outcome × pathogen × molecules."""
+    """Positions and bits, best first. `levels` are outcome × pathogen × molecules."""
     batch = verdict.batch
     weights = verdict.weights[..., batch.host].clip(1e-300)
     gaps = np.ptp([blend(w, m, 0 * m)[0] for w, m in zip(weights, levels, strict=True)], axis=0)

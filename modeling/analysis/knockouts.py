@@ -75,7 +75,7 @@ class Experiment:
         response = parameters.responses[self.host]
         levels = perturb(response, self.profile, change)
         after = self._probabilities(parameters, levels)
-        rests_on = 0.0
+        rests_on = np.zeros(())
         if change.cuts:
             cut = (without(response, change.cuts),) * len(parameters.responses)
             rests_on = -self._gain(

@@ -42,7 +42,7 @@ def predict(
 
 
 def aligned(predictor: Predictor, cases: Cases) -> Predictor:
-    """The predictor with the cases' own transforms, means and spreads in place of the training's."""
+    """The predictor with the cases' own transforms, means and spreads."""
     if len(cases) < FEWEST_TO_ALIGN:
         raise InputError(
             f"Aligning takes a cohort of at least {FEWEST_TO_ALIGN} samples, and this one has "

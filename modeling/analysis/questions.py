@@ -11,6 +11,7 @@ from modeling.inference.discrete import HOST, OUTCOME, PATHOGEN
 from modeling.inference.predictor import Predictor
 from modeling.learning.modules import Modules
 from modeling.study.cases import Cases
+from modeling.study.clinical import CLINICAL, with_clinical
 from modeling.study.coding import UNSTATED, state_codes
 from modeling.study.scaling import HIGH, LIMIT, LOW
 from modeling.study.study import Study
@@ -148,20 +149,25 @@ class Reader:
         return _number(LOAD, value)
 
     def study(self, study: Study) -> tuple[Cases, dict[str, np.ndarray]]:
-        """A study's samples without their outcomes, and warnings with a mask of whom each concerns."""
+        """A study's samples without their outcomes, and warnings, each with a mask of samples."""
+        molecules = self.predictor.molecules
+        study = with_clinical(
+            study, [molecules.names[i] for i in molecules.by_layer.get(CLINICAL, [])]
+        )
         own, columns = self._matched(study)
         codes, warnings = {}, {}
         for name, variable in self.predictor.parameters.discrete.variables.items():
             if name != OUTCOME and variable.states != (UNSTATED,):
                 codes[name] = state_codes(study.column(name), variable.states)
-                warning = f"This {name} was not in the training data, so the answer is not checked for it."
+                warning = f"This {name} is new to the model, so the answer is not checked for it."
                 warnings[warning] = study.column(name).notna().to_numpy() & (codes[name] < 0)
         load = study.column(LOAD).to_numpy(float)
         return Cases(own, study.values[:, columns], load, codes), warnings
 
     def _matched(self, study: Study) -> tuple[np.ndarray, np.ndarray]:
         """Positions in the model, and in the study, of the molecules they share."""
-        molecules, pairs = self.predictor.molecules, {}
+        molecules = self.predictor.molecules
+        pairs: dict[int, int] = {}
         spare = set(molecules.by_layer) - set(study.layers)
         for layer, columns in study.molecules.by_layer.items():
             found = [molecules.matches(study.molecules.names[column]) for column in columns]

@@ -1,5 +1,6 @@
 """Summing out the molecules that were not measured, without a molecules × molecules matrix."""
 
+from collections.abc import Callable
 from functools import lru_cache
 
 import numpy as np
@@ -22,12 +23,12 @@ class Panel:
 
     def __init__(self, response: Response, measured: np.ndarray) -> None:
         self.response, self.measured = response, measured
+        self._solve: Callable[[np.ndarray], np.ndarray]
         few = len(measured) <= FEW and response.wiring.weights.nnz > 0
         log_determinant = self._from_measured() if few else self._from_hidden()
         self.log_constant = -(log_determinant + len(measured) * LOG_2PI) / 2
         effects = response.effects
-        linked = effects.T @ self._link
-        linked = (linked if few else linked.toarray()).T
+        linked = (self._link.T @ effects).toarray()
         direct = (effects.T @ (effects * self._direct[:, None])).toarray()
         self.precision: np.ndarray = direct + linked.T @ self._solve(linked)
 
@@ -35,10 +36,8 @@ class Panel:
         """Factorise the measured molecules' covariance."""
         noise = self.response.noise
         self._direct = np.zeros_like(noise)
-        self._link = self.response.wiring.reach(self.measured)
-        upstream = self._link.any(axis=1)
-        scaled = self._link[upstream] * np.sqrt(noise[upstream, None])
-        covariance = scaled.T @ scaled
+        self._link = self.response.wiring.reach[self.measured].T
+        covariance = ((self._link.T * noise) @ self._link).toarray()
         self._solve = np.linalg.inv(covariance).__matmul__
         return np.linalg.slogdet(covariance)[1]
 
@@ -88,7 +87,7 @@ class Panel:
 
     def uncertainty(self, targets: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """The targets' variances given the causes, and their slopes (targets × causes) on them."""
-        reach = self.response.wiring.reach(targets)
+        reach = self.response.wiring.reach[targets].T.toarray()
         noise = self.response.noise[:, None] * reach
         unexplained = reach - self.weigh(noise)
         variances = np.einsum("ij,ij->j", noise, unexplained)

@@ -41,7 +41,8 @@ class Response:
     @cached_property
     def total_noise(self) -> np.ndarray:
         """Each molecule's variance when the causes are held fixed."""
-        return self.wiring.spread(self.noise)
+        reach = self.wiring.reach
+        return (reach * reach) @ self.noise
 
 
 @dataclass(frozen=True, eq=False)

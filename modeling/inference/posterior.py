@@ -7,7 +7,8 @@ import numpy as np
 from modeling.inference.gaussian import Message, absorb, blend, condition
 from modeling.inference.panel import Panel, panel_for
 from modeling.inference.parameters import Parameters
-from modeling.inference.wiring import BLOCK
+
+BLOCK = 256  # variances worked out at once, so that no molecules × molecules array is formed
 
 
 @dataclass(frozen=True, eq=False)

@@ -73,7 +73,7 @@ class Predictor:
             scaled = {
                 h: self.scales[h].standardise(cases.values[rows], cases.positions) for h in hosts
             }
-            seen = np.all([~np.isnan(values) for values, _ in scaled.values()], axis=0)
+            seen = ~np.isnan(np.sum([values for values, _ in scaled.values()], axis=0))
             if fill_gaps:
                 seen = self._whole_layers(seen, cases.positions)
             has_load = ~np.isnan(cases.load[rows]) & self.load_scale.known

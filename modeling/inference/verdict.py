@@ -13,6 +13,7 @@ from modeling.inference.temperature import DRAWS, Calibration, question, tempere
 
 INTERVAL = (0.05, 0.95)
 INTERVAL_DRAWS = 10 * DRAWS
+STRAIGHT = 1e3  # a bend that no score reaches
 MOLECULES_A_MODULE = 10  # a module's activity is calibrated like this many leading molecules
 
 
@@ -102,13 +103,14 @@ class Verdict:
         molecules = scores.molecules + noise[1] * np.sqrt(self._sensitivity())
         drawn = Scores(scores.prior + noise[0], scores.load, molecules)
         load, heat = (np.tile(t, (INTERVAL_DRAWS // DRAWS, 1)) for t in self.temperatures)
-        low, high = np.quantile(
-            tempered(drawn, load, heat, self.calibration.bend), INTERVAL, axis=0
-        )
+        # The bend is caution, not knowledge: the truth may well be as extreme as the scores say.
+        both = [tempered(drawn, load, heat, bend) for bend in (self.calibration.bend, STRAIGHT)]
+        ends = np.quantile(both, INTERVAL, axis=1)
+        low, high = ends[0].min(axis=0), ends[1].max(axis=0)
         return np.array([np.minimum(low, self.probabilities), np.maximum(high, self.probabilities)])
 
     def _sensitivity(self) -> np.ndarray:
-        """Samples × outcomes: each score's variance, had the outcome's means come from one subject."""
+        """Samples × outcomes: a score's variance, were the outcome's means from one subject."""
         parameters, posterior, host = (
             self.predictor.parameters,
             self.batch.posterior,

@@ -2,13 +2,14 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 
 import numpy as np
 from scipy import sparse
 from scipy.sparse.csgraph import connected_components, dijkstra
 from scipy.sparse.linalg import SuperLU, splu
 
-BLOCK = 256  # columns solved at once, so that no molecules × molecules array is formed
+NEGLIGIBLE = 1e-15  # influence that has faded to rounding error, which keeps long chains sparse
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,34 +34,32 @@ class Wiring:
 
     def downstream(self, inputs: np.ndarray) -> np.ndarray:
         """(I - B)⁻¹ inputs: the levels that these inputs lead to."""
-        return self._solve(inputs, "N")
-
-    def upstream(self, readouts: np.ndarray) -> np.ndarray:
-        """(I - B)⁻ᵀ readouts: how much each molecule's input moves these readouts."""
-        return self._solve(readouts, "T")
-
-    def _solve(self, right: np.ndarray, transpose: str) -> np.ndarray:
-        solved = np.array(right, dtype=float)
+        levels = np.array(inputs, dtype=float)
         if self.weights.count_nonzero():
             order, factors = self._factors
-            solved[order] = factors.solve(solved[order], trans=transpose)
-        return solved
+            levels[order] = factors.solve(levels[order])
+        return levels
 
-    def reach(self, molecules: np.ndarray) -> np.ndarray:
-        """Molecules × chosen: how much each molecule's input moves each chosen molecule."""
-        picks = np.zeros((self.weights.shape[0], len(molecules)))
-        picks[molecules, np.arange(len(molecules))] = 1
-        return self.upstream(picks)
+    @cached_property
+    def reach(self) -> sparse.csr_array:
+        """(I - B)⁻¹, which is sparse: each row holds only a molecule's ancestors."""
+        depth, linked = np.zeros(self.weights.shape[0], int), abs(self.weights)
+        deeper = np.ones(len(depth), bool)
+        while (deeper := linked @ deeper > 0).any():
+            depth += deeper
+        order, ends = np.argsort(depth, kind="stable"), np.cumsum(np.bincount(depth))
+        weights, own = (
+            self.weights[order][:, order],
+            sparse.eye_array(len(depth), format="csr")[order],
+        )
+        reach = own[: ends[0]]
+        for start, end in pairwise(ends):
+            rows = weights[start:end, :start] @ reach + own[start:end]
+            rows.data[np.abs(rows.data) < NEGLIGIBLE] = 0
+            rows.eliminate_zeros()
+            reach = sparse.vstack([reach, rows], "csr")
+        return reach[np.argsort(order)]
 
     def ancestors(self, molecules: np.ndarray) -> np.ndarray:
         """A mask of these molecules and of all that are upstream of them."""
         return np.isfinite(dijkstra(abs(self.weights), indices=molecules, min_only=True))
-
-    def spread(self, noise: np.ndarray) -> np.ndarray:
-        """Each molecule's variance when inputs are independent with variances `noise`."""
-        variances = noise.copy()
-        children = np.unique(self.weights.nonzero()[0])
-        for start in range(0, len(children), BLOCK):
-            block = children[start : start + BLOCK]
-            variances[block] = noise @ self.reach(block) ** 2
-        return variances

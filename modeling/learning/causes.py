@@ -4,9 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from modeling.inference.discrete import CONDITIONS
+from modeling.inference.discrete import CONDITIONS, OUTCOME
 from modeling.learning.regression import Terms, regress
 from modeling.learning.responses import Activities
+from modeling.learning.significance import f_test
 from modeling.study.coding import Sheet
 
 # Priors, as so many subjects' worth of belief that there is no effect.
@@ -14,7 +15,8 @@ OVERALL_WEIGHT = 0.01
 STATE_WEIGHT = 1.0
 INTERACTION_WEIGHT = 10.0
 LOAD_WEIGHT = 0.1  # light, or a module that only follows load would seem to follow the outcome
-VARIANCE_WEIGHT = 8.0  # that an outcome's variance is the pooled one
+
+SPREAD_LEVEL = 0.01
 LEAST_VARIANCE = 0.02
 
 
@@ -83,7 +85,7 @@ def fit_causes(
     coefficients = design.fit(estimates, weights, measured_load)
     slopes = coefficients[:, -1]
     residuals = estimates - coefficients @ np.vstack([design.samples, measured_load])
-    unseen_load = np.outer(slopes**2, load.missing * (sheet.shares("outcome") @ load.variances))
+    unseen_load = np.outer(slopes**2, load.missing * (sheet.shares(OUTCOME) @ load.variances))
     variances = _variances(residuals, 1 / precision + unseen_load, sheet)
     correlations = _correlations(residuals, sheet)
     through_load = np.append(slopes, 1)
@@ -97,19 +99,31 @@ def fit_causes(
 def _variances(residuals: np.ndarray, errors: np.ndarray, sheet: Sheet) -> np.ndarray:
     """Outcome × rows, less measurement errors, and shrunk toward the pooled variance."""
     seen = ~np.isnan(residuals)
-    weights = sheet.shares("outcome").T * sheet.sample_weights * sheet.labelled
+    weights = sheet.shares(OUTCOME).T * sheet.subject_weights * sheet.labelled
     squares, counts = weights @ np.where(seen, residuals**2 - errors, 0).T, weights @ seen.T
-    pooled = (squares.sum(axis=0) + 1) / ((counts - 1).clip(0).sum(axis=0) + 1)
-    shrunk = (squares + VARIANCE_WEIGHT * pooled) / ((counts - 1).clip(0) + VARIANCE_WEIGHT)
-    return shrunk.clip(LEAST_VARIANCE)
+    freedom = (counts - 1).clip(0)
+    pooled = ((squares.sum(axis=0) + 1) / (freedom.sum(axis=0) + 1)).clip(LEAST_VARIANCE)
+    own = ((squares + pooled) / (freedom + 1)).clip(LEAST_VARIANCE)
+    return pooled * (own / pooled) ** _spreads_differ(residuals, sheet)
+
+
+def _spreads_differ(residuals: np.ndarray, sheet: Sheet) -> np.ndarray:
+    """From 0 to 1 a row, as far as Levene's test finds that the outcomes differ in spread.
+
+    One odd donor or batch makes a huge variance ratio, and would otherwise decide every call.
+    """
+    squares = residuals**2
+    usual = np.nansum(squares, axis=1) / (~np.isnan(squares)).sum(axis=1).clip(1)
+    squares = np.where(np.isnan(squares), usual[:, None], squares)
+    test = f_test(squares, sheet.shares(OUTCOME).T, sheet)
+    return (1 - test.critical(SPREAD_LEVEL) / test.statistic.clip(1e-9)).clip(0)
 
 
 def _correlations(residuals: np.ndarray, sheet: Sheet) -> np.ndarray:
-    """Between modules, shrunk toward none the fewer subjects there are for each module."""
+    """Between modules: half believed with two independent subjects a module, little with fewer."""
     weights = sheet.sample_weights * sheet.labelled
     rows = np.nan_to_num(residuals) * np.sqrt(weights)
     rows /= np.linalg.norm(rows, axis=1, keepdims=True).clip(1e-12)
-    units = len(np.unique(sheet.units[sheet.labelled]))
-    correlations = rows @ rows.T * units / (units + len(rows))
+    correlations = rows @ rows.T / (1 + (2 * len(rows) / sheet.count(sheet.units).sum()) ** 2)
     np.fill_diagonal(correlations, 1)
     return correlations

@@ -77,7 +77,9 @@ def _search(
         return assignment, profiles[:0]
     distances = np.sqrt((1 - squareform(shared[linked][:, linked], checks=False)).clip(0))
     members = chosen[linked]
-    groups = _cut(linkage(distances, "ward"), profiles[members], measured[members], count)
+    groups = _cut(
+        linkage(distances, "ward"), profiles[members], measured[members], count, len(chosen)
+    )
     for module, (group, _) in enumerate(groups):
         assignment[members[group]] = module
     activities = np.array([activity for _, activity in groups])
@@ -90,7 +92,7 @@ def _search(
 
 
 def _cut(
-    tree: np.ndarray, profiles: np.ndarray, measured: np.ndarray, count: int | None
+    tree: np.ndarray, profiles: np.ndarray, measured: np.ndarray, count: int | None, total: int
 ) -> list[tuple[np.ndarray, np.ndarray]]:
     """Each module's members and activity, at `count` modules or at the best-scoring cut."""
     leaves, order = len(profiles), leaves_list(tree)
@@ -99,7 +101,7 @@ def _cut(
 
     def node(number: int, start: int) -> tuple[slice, np.ndarray, float]:
         span = slice(start, start + sizes[number])
-        return span, *_one_factor(profiles[span], measured[span], leaves)
+        return span, *_one_factor(profiles[span], measured[span], total)
 
     current = {2 * leaves - 2: node(2 * leaves - 2, 0)}
     cuts = [list(current.values())]
@@ -127,7 +129,7 @@ def _one_factor(profiles: np.ndarray, measured: np.ndarray, total: int) -> tuple
     signal = 1 + (loadings**2 / noise).sum()
     trace = (1 / noise).sum() - np.square((loadings / noise) @ profiles).sum() / signal
     gain = -samples / 2 * (np.log(noise).sum() + np.log(signal) + trace - size)
-    return activity, max(gain - size * (np.log(samples) / 2 + np.log(total / size)), 0.0)
+    return activity, max(gain - size * (np.log(samples) / 2 + np.log(total / size) + 1), 0.0)
 
 
 def _reassign(

@@ -15,6 +15,9 @@ from modeling.learning.responses import Equations, beyond_modules, refine
 from modeling.learning.tables import fit_tables
 from modeling.learning.training import Training
 
+# Calls settle in two rounds of EM; telling a regulator's effect from its module's takes many more.
+ROUNDS, QUICK_ROUNDS = 20, 2
+
 
 @dataclass(frozen=True)
 class Structure:
@@ -39,7 +42,7 @@ class Settings:
 
 
 def fit_engine(
-    training: Training, edges: pd.DataFrame, settings: Settings
+    training: Training, edges: pd.DataFrame, settings: Settings, rounds: int = ROUNDS
 ) -> tuple[Predictor, Clusters]:
     """Fit scales, modules and parameters. `edges` are those of a DAG on these molecules."""
     structure, sheet, count = (
@@ -62,7 +65,7 @@ def fit_engine(
     equations = Equations(training.scaled, conditions, sheet.sample_weights, clusters, edges)
     fitted, direct = None, np.arange(count)
     if structure.modules:
-        fitted = refine(equations)
+        fitted = refine(equations, rounds)
         direct = beyond_modules(equations.unexplained(fitted), conditions[acting], sheet)
     if len(direct) or fitted is None:
         equations.add_direct(direct, acting)

@@ -4,12 +4,13 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
-from scipy import sparse, special
+from scipy import sparse
 
 from modeling.inference.parameters import Response
 from modeling.inference.wiring import Wiring
 from modeling.learning.clustering import Clusters
 from modeling.learning.regression import Regression, Terms, regress
+from modeling.learning.significance import discoveries, f_test
 from modeling.study.coding import Sheet
 
 # Priors, as so many samples' worth of belief.
@@ -22,7 +23,7 @@ NOISE_WEIGHT, NOISE_GUESS = 2.0, 0.5
 HOST_WEIGHT = 10.0  # how firmly a host's parameters hold to the shared ones
 
 FALSE_DISCOVERY = 0.01  # among molecules given an effect of the outcome beyond their module's
-ROUNDS = 2
+SETTLED = 1e-3  # nats a sample
 
 
 @dataclass(frozen=True, eq=False)
@@ -153,34 +154,19 @@ class Equations:
         )
 
 
-def refine(equations: Equations, fitted: Fitted | None = None) -> Fitted:
-    for _ in range(ROUNDS if equations.modules else 1):
-        fitted = equations.refine(fitted)
-    assert fitted is not None
+def refine(equations: Equations, rounds: int) -> Fitted:
+    """EM until a round gains next to nothing."""
+    fitted = equations.refine(None)
+    for _ in range(rounds - 1):
+        previous, fitted = fitted, equations.refine(fitted)
+        if fitted.objective - previous.objective < SETTLED * equations.weights.sum():
+            break
     return fitted
 
 
 def beyond_modules(residuals: np.ndarray, conditions: np.ndarray, sheet: Sheet) -> np.ndarray:
     """Molecules whose residuals still follow outcome, pathogen or load.
 
-    Without these, a lone marker that belongs to no module would be invisible. The test is an
-    F test on the means of independent units, with Benjamini and Hochberg's correction.
+    Without these, a lone marker that belongs to no module would be invisible.
     """
-    rows = np.flatnonzero(sheet.labelled)
-    units = np.unique(sheet.units[rows], return_inverse=True)[1]
-    shape = (len(sheet), units.max() + 1)
-    averaging = sparse.csr_array((1 / np.bincount(units)[units], (rows, units)), shape)
-    means, design = residuals @ averaging, conditions @ averaging
-    means -= means.mean(axis=1, keepdims=True)
-    _, lengths, basis = np.linalg.svd(
-        design - design.mean(axis=1, keepdims=True), full_matrices=False
-    )
-    basis = basis[lengths > 1e-8]
-    freedom = shape[1] - 1 - len(basis)
-    if freedom < 1 or not len(basis):
-        return np.zeros(0, int)
-    explained = np.square(means @ basis.T).sum(axis=1) / np.square(means).sum(axis=1).clip(1e-12)
-    chance = special.betaincc(len(basis) / 2, freedom / 2, explained.clip(max=1))
-    order = np.argsort(chance, kind="stable")
-    passed = chance[order] <= FALSE_DISCOVERY * np.arange(1, len(order) + 1) / len(order)
-    return np.sort(order[: np.flatnonzero(passed).max(initial=-1) + 1])
+    return discoveries(f_test(residuals, conditions, sheet).chance, FALSE_DISCOVERY)

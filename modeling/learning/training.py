@@ -28,9 +28,8 @@ class Training:
     def of(cls, study: Study, clinical: Sequence[str] = ()) -> "Training":
         if not len(study.molecules):
             raise InputError(f"{study.name} has no table of measurements. Add one for each layer.")
-        study = study.select(
-            ~np.isnan(study.values).all(axis=1) | study.column("load").notna().to_numpy()
-        )
+        measured = ~np.isnan(study.values).all(axis=1) | study.column("load").notna().to_numpy()
+        study = study if measured.all() else study.select(measured)
         sheet, layers = Sheet.of(study, clinical), study.molecules.by_layer
         hosts = [study.values[sheet.codes[HOST] == h] for h in range(len(sheet.states[HOST]))]
         kinds = tuple({name: recognise(v[:, at]) for name, at in layers.items()} for v in hosts)

@@ -11,7 +11,7 @@ from modeling.inference.discrete import CONDITIONS, HOST
 from modeling.inference.posterior import Scores
 from modeling.inference.predictor import Predictor
 from modeling.inference.temperature import question
-from modeling.learning.engine import Settings, fit_engine
+from modeling.learning.engine import QUICK_ROUNDS, Settings, fit_engine
 from modeling.learning.training import Training
 from modeling.study.cases import Cases
 
@@ -50,7 +50,7 @@ def run_fold(
     training: Training, edges: pd.DataFrame, settings: Settings, held: np.ndarray
 ) -> Trials:
     """Learn everything without the `held` samples, then score them."""
-    predictor, _ = fit_engine(training.select(~held), edges, settings)
+    predictor, _ = fit_engine(training.select(~held), edges, settings, QUICK_ROUNDS)
     rows, count = np.flatnonzero(held), len(training.molecules)
     cases = training.cases().select(rows)
     targets = [axis for axis in range(2) if len(training.sheet.states[CONDITIONS[axis]]) > 1]

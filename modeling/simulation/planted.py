@@ -62,7 +62,7 @@ def plant(
 def random_edges(
     molecules: int, edges: int, rng: np.random.Generator, sizes: tuple[float, float] = (0.2, 0.5)
 ) -> sparse.csr_array:
-    """About this many edges, spread evenly over targets, each from a molecule earlier in an order."""
+    """About this many edges, spread evenly over targets, in a random acyclic order."""
     targets = 1 + np.arange(edges) % max(molecules - 1, 1)
     pairs = np.unique([targets, rng.integers(targets)], axis=1)
     weights = rng.uniform(*sizes, pairs.shape[1]) * rng.choice([1, -1], pairs.shape[1])
