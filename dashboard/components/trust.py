@@ -1,12 +1,10 @@
 """Warnings that go with answers."""
 
 from collections.abc import Iterable
-from typing import Any
 
 from dash.development.base_component import Component
 
 from dashboard.components.feedback import note
-from dashboard.components.table import column
 from modeling import Model
 
 UNCHECKED = (
@@ -26,9 +24,3 @@ def chance_warning(model: Model) -> Component | None:
 
 def warning_notes(warnings: Iterable[str]) -> list[Component]:
     return [note(text, warning=True) for text in warnings]
-
-
-def formatted(field: str, header: str, function: str, **more: Any) -> dict[str, Any]:
-    """A column of numbers, printed by a function of assets/tables.js."""
-    shown = {"function": f"{function}(params.value)"}
-    return column(field, header, "g", valueFormatter=shown, **more)

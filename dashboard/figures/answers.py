@@ -11,8 +11,6 @@ from dashboard.figures.words import amount, chance, outcome_name, signed
 from modeling.analysis.contrast import Contrast
 from modeling.analysis.distributions import Distribution
 
-MOST_BARS = 8
-
 
 def held_out_calls(
     calls: pd.DataFrame, states: Sequence[str], labels: Mapping[str, str]
@@ -71,36 +69,30 @@ def fitted_curves(
 
 
 def contribution_bars(contributions: pd.DataFrame, contrast: Contrast) -> go.Figure:
-    """The molecules that moved the log-odds most, and the rest as one bar."""
-    names = [plain(name[:24]) for name in contributions["molecule"].head(MOST_BARS)]
-    values = contributions["log_odds"].head(MOST_BARS).tolist()
-    if len(rest := contributions["log_odds"].iloc[MOST_BARS:]):
-        names, values = [*names, f"{len(rest):,} more"], [*values, rest.sum()]
-    palette, moved = colours(contrast.states), np.array(values)
-    bars = [
-        go.Bar(
-            x=moved[side],
-            y=np.flatnonzero(side),
-            orientation="h",
-            width=0.6,
-            name=f"Toward {plain(name)}",
-            marker_color=palette.get(name, GREY),
-            text=[signed(value) if abs(value) >= 0.01 else "<0.01" for value in moved[side]],
-            textposition="outside",
-            cliponaxis=False,
-            hoverinfo="skip",
-        )
-        for name, side in zip(contrast.names, (moved >= 0, moved < 0), strict=True)
-    ]
-    reach = 1.7 * np.abs(moved).max(initial=0.25)  # a floor keeps tiny effects short
+    """A bar for each molecule, coloured by the outcome that it moved the log-odds toward."""
+    palette, moved = colours(contrast.states), contributions["log_odds"]
+    focus, other = contrast.names
+    bars = go.Bar(
+        x=moved,
+        y=np.arange(len(moved)),
+        orientation="h",
+        width=0.6,
+        marker_color=[palette.get(focus if value > 0 else other, GREY) for value in moved],
+        hovertext=[
+            f"{plain(name)}: {signed(value)}"
+            for name, value in zip(contributions["molecule"], moved, strict=True)
+        ],
+        hoverinfo="text",
+    )
+    reach = 1.1 * max(moved.abs().max(), 0.25)  # a floor keeps tiny effects short
+    title = f"← {plain(other)}  ·  {plain(focus)} →<br>Change in log-odds"
     return figure(
-        *bars,
-        barmode="overlay",
-        showlegend=True,
+        bars,
         font_size=12,
-        legend={"xref": "container", "x": 0, "y": 1.02},
-        xaxis={"title": "Change in log-odds", "range": [-reach, reach], "showgrid": False},
-        yaxis=_rows(names),
+        xaxis={"title": {"text": title, "font_size": 12}, "range": [-reach, reach]},
+        yaxis=_rows(
+            [plain(name[:20] + "…" * (len(name) > 20)) for name in contributions["molecule"]]
+        ),
     )
 
 

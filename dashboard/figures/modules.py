@@ -94,10 +94,15 @@ def module_heatmap(
             "side": "right",
             "tickvals": list(range(len(order))),
             "ticktext": [
-                plain(shorten(f"{name} · {leaders[name]}", 44, placeholder="…")) for name in order
+                plain(
+                    shorten(
+                        f"{name} · {leaders[name]}", 46, placeholder="…", break_on_hyphens=False
+                    )
+                )
+                for name in order
             ],
             "tickfont_size": 11.5,
-            "ticks": "",
+            "ticklabelstandoff": 6,
             "showgrid": False,
             "zeroline": False,
         },

@@ -12,7 +12,8 @@ UNMOVED = "#ffffff"
 STEPS = (1, 0.25, 0)
 SHADES = {True: (HIGHER, "#e0b93f", "#f6ebc3"), False: (LOWER, "#a58fd0", "#e4dcf2")}
 SIZES = ("1 SD or more", "0.25 to 1 SD", "under 0.25 SD")
-LEADERS, MOST_DRAWN = 6, 18
+LEADERS, MOST_DRAWN = 6, 14
+MOST_EDGES = 22  # more, and one is hard to click
 
 
 def shift_colour(shift: float) -> str:
@@ -36,4 +37,8 @@ def essential(changed: Sequence[str], shifted: Sequence[str]) -> list[str]:
 def surroundings(edges: pd.DataFrame, needed: list[str], shifted: Sequence[str]) -> list[str]:
     """`needed`, then as many shifted molecules and neighbours as stay readable."""
     wanted = [*needed, *shifted[:MOST_DRAWN], *near.ends(near.touching(edges, needed))]
-    return near.readable(edges, list(dict.fromkeys(wanted)), MOST_DRAWN, least=len(needed))
+    nodes = list(dict.fromkeys(wanted))[:MOST_DRAWN]
+    edges = near.among(edges, nodes)
+    while len(nodes) > len(needed) and len(near.among(edges, nodes)) > MOST_EDGES:
+        nodes.pop()
+    return nodes

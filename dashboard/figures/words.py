@@ -17,6 +17,10 @@ def chance(probability: float, decimals: int = 0) -> str:
     return f"{probability:.{decimals}%}"
 
 
+def chance_range(low: float, high: float) -> str:
+    return " to ".join(dict.fromkeys([chance(low), chance(high)]))
+
+
 def amount(value: float, digits: int = 4) -> str:
     """A value in the user's units, to this many significant digits."""
     if value and not 1e-4 <= abs(value) < 1e7:

@@ -2,18 +2,19 @@
 
 from typing import Any
 
-from dash import ALL, MATCH, ClientsideFunction, Dash, Input, Output, State, ctx, html
+from dash import ALL, MATCH, ClientsideFunction, Dash, Input, Output, State, ctx, html, set_props
 from dash.exceptions import PreventUpdate
 
 from dashboard.components import error_message
-from dashboard.components.navigation import PROJECT, clicked, go, href
+from dashboard.components.gestures import gestures
+from dashboard.components.navigation import PROJECT, go, href
 from dashboard.components.question import Question
 from dashboard.components.variable_search import register_variable_search
 from dashboard.pages.ask import new_samples, panels
 from dashboard.pages.ask.evidence import control, name_of, rows
 from dashboard.pages.ask.layout import invitation
 from dashboard.session import open_project
-from modeling import InputError
+from modeling import InputError, Model
 
 QUESTION = State("ask-question", "data")
 
@@ -50,41 +51,35 @@ def _register_browser(app: Dash) -> None:
 
 
 def _register_evidence(app: Dash) -> None:
-    @app.callback(
-        Output("ask-rows", "children"),
-        Output("ask-search", "value"),
-        Output("ask-search", "searchValue"),
+    used = gestures(
+        app,
+        "ask-gesture",
         Input("ask-search", "value"),
         Input("ask-start", "n_clicks", allow_optional=True),
         Input(control("add", ALL), "n_clicks"),
         Input(control("remove", ALL), "n_clicks"),
-        Input(control("state", ALL), "value"),
+    )
+
+    @app.callback(
+        Output("ask-rows", "children"),
+        used,
+        Input(control("state", ALL), "value"),  # the pathogen and host set the sliders' ranges
         State(control("value", ALL), "value"),
         State("ask-sample", "value"),
         PROJECT,
         prevent_initial_call=True,
     )
-    def change_rows(found: str | None, *rest: Any) -> Any:
-        *_, sample, project_id = rest
-        trigger = clicked()
-        # The pathogen and host set the sliders' ranges, and clearing one is a change too.
-        if not trigger and not any("ask-state" in key for key in ctx.triggered_prop_ids):
-            raise PreventUpdate
+    def change_rows(
+        gesture: dict[str, Any], _states: list, _values: list, sample: str | None, project_id: str
+    ) -> Any:
         project = open_project(project_id)
         model, controls = project.model(), [*ctx.inputs_list[-1], *ctx.states_list[0]]
         given = {name_of(c["id"]): "" if c.get("value") is None else c["value"] for c in controls}
-        added: list[Any] = []
-        if trigger == "ask-search":
-            added = [found]
-        elif trigger == "ask-start":
-            added = model.rank()["id"].head(3).tolist()
-        elif trigger and trigger["type"] == "ask-add":
-            added = [name_of(trigger)]
-        elif trigger and trigger["type"] == "ask-remove":
-            given.pop(name_of(trigger), None)
-        given |= {name: None for name in added if name not in given}
+        if "ask-gesture.data" in ctx.triggered_prop_ids:
+            given = _changed(model, given, gesture)
+            set_props("ask-search", {"value": None, "searchValue": ""})
         measured = Question(sample=sample or "").evidence(model, project.study())
-        return rows(model, given, measured) or invitation(bool(sample)), None, ""
+        return rows(model, given, measured) or invitation(bool(sample))
 
     @app.callback(Input("ask-sample", "value"), PROJECT, prevent_initial_call=True)
     def choose_sample(sample: str | None, project_id: str) -> None:
@@ -135,7 +130,21 @@ def _register_answers(app: Dash) -> None:
         )
 
 
-def _read(sent: dict[str, Any], project_id: str) -> tuple[Any, dict[str, Any]]:
+def _changed(model: Model, given: dict[str, Any], gesture: dict[str, Any]) -> dict[str, Any]:
+    """The rows after this gesture. A new one's value is None."""
+    match gesture["id"]:
+        case {"type": "ask-remove"} as button:
+            return {name: value for name, value in given.items() if name != name_of(button)}
+        case {"type": "ask-add"} as button:
+            added = [name_of(button)]
+        case "ask-start":
+            added = model.rank()["id"].head(3).tolist()
+        case _:
+            added = [gesture["value"]]
+    return given | {name: None for name in added if name not in given}
+
+
+def _read(sent: dict[str, Any], project_id: str) -> tuple[Model, dict[str, Any]]:
     project = open_project(project_id)
     model = project.model()
     return model, Question.of(sent["query"]).evidence(model, project.study())

@@ -14,6 +14,7 @@ from dashboard.components import icon
 from dashboard.components.variable_search import describe
 from dashboard.figures.words import amount
 from modeling import Model
+from modeling.study.transforms import COUNTS
 
 STEPS = 200  # along a slider
 
@@ -56,13 +57,23 @@ def rows(model: Model, given: Mapping[str, Any], measured: Mapping[str, Any]) ->
     known = {**measured, **{name: value for name, value in given.items() if value}}
     ranges = model.ranges(list(levels), pathogen=known.get("pathogen"), host=known.get("host"))
     return [
-        _row(model, name, measured.get(name, "typical") if value is None else value, marks)
+        _row(
+            model,
+            name,
+            measured.get(name, "typical") if value is None else value,
+            marks,
+            bool(measured),
+        )
         for (name, value), (_, marks) in zip(levels.items(), ranges.iterrows(), strict=True)
     ]
 
 
-def _row(model: Model, name: str, value: Any, marks: pd.Series) -> Component:
+def _row(model: Model, name: str, value: Any, marks: pd.Series, from_sample: bool) -> Component:
     _, label, kind = describe(model, name)
+    transform = model.predictor.scales[model.reader.main_host].transforms.get(kind)
+    # Among a sample's other counts, one is read at that sample's own depth.
+    if transform and transform.kind == COUNTS and not from_sample:
+        kind = "counts at the usual depth"
     scale = _scale(marks)
     if value in ("low", "typical", "high"):
         value = scale[value]

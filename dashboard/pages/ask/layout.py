@@ -42,7 +42,10 @@ def layout(project: Project, query: Query) -> Component:
         chance_warning(model),
         refusal,
         html.Div(columns, className="ask"),
-        *(dcc.Store(id=f"ask-{name}") for name in ("question", "sent", "answered", "settled")),
+        *(
+            dcc.Store(id=f"ask-{name}")
+            for name in ("gesture", "question", "sent", "answered", "settled")
+        ),
         last_question(),
         actions=[
             link_button("Use a file of new samples", to_file, primary=False),

@@ -11,7 +11,7 @@ from flask import Response, request
 from plotly.io.json import to_json_plotly
 
 from dashboard.components import card, column, error_message, icon, note, table
-from dashboard.components.trust import formatted
+from dashboard.components.number_columns import formatted
 from dashboard.components.upload import UPLOAD_LIMIT
 from dashboard.figures.words import outcome_name
 from dashboard.session import current_workspace, open_project
@@ -42,7 +42,9 @@ def layout(project: Project) -> Component:
     return card(
         "New samples",
         html.Button([icon("upload", 22), *words], className="drop-zone", **data),
-        dmc.Checkbox(id="ask-align", label="Align to the training data", description=ALIGN),
+        dmc.Checkbox(
+            id="ask-align", label="Align to the training data", description=ALIGN, radius="sm"
+        ),
         html.Div(id="ask-calls", className="stack", role="status"),
         lead="Any subset of the molecules will do. The files are read and then discarded.",
     )

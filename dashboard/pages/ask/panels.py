@@ -8,15 +8,16 @@ from dash.development.base_component import Component
 from dashboard.components import graph, hint, icon
 from dashboard.components.trust import warning_notes
 from dashboard.components.variable_search import describe
-from dashboard.figures.answers import MOST_BARS, contribution_bars
+from dashboard.figures.answers import contribution_bars
 from dashboard.figures.style import colours
-from dashboard.figures.words import amount, chance, outcome_name
+from dashboard.figures.words import amount, chance, chance_range, outcome_name, signed
 from dashboard.pages.ask.evidence import conditions, control
 from modeling import Model
 from modeling.analysis.answer import Answer
 from modeling.analysis.questions import MODULE, Value
 from modeling.study.study import TOLERANT
 
+MOST_BARS = 8
 BASE_RATE = "How common the outcome was in training, given any pathogen, host and clinical columns."
 INTERVAL = "A 90% interval: how much the probability could differ with other training subjects."
 
@@ -26,8 +27,11 @@ def answer_panel(model: Model, answer: Answer, measured: bool) -> list[Component
     lead = (
         TOLERANT if TOLERANT in probabilities else max(probabilities, key=probabilities.__getitem__)
     )
-    low, high = map(chance, answer.intervals[lead])
-    beneath: list[Any] = [hint("Likely between", INTERVAL), f" {low} and {high}. "]
+
+    beneath: list[Any] = [
+        hint("Likely range", INTERVAL),
+        f" {chance_range(*answer.intervals[lead])}. ",
+    ]
     if measured:
         beneath += [hint("Base rate", BASE_RATE), f" {chance(answer.base_rates[lead])}."]
     else:
@@ -69,7 +73,7 @@ def _gauge(model: Model, answer: Answer, state: str, colour: str) -> list[Compon
         html.Span(outcome_name(state, model.labels)),
         html.Div(marks, className="gauge", style={"color": colour}),
         html.Strong(chance(probability)),
-        html.Span(f"{chance(low)} to {chance(high)}", className="muted small"),
+        html.Span(chance_range(low, high), className="muted small"),
     ]
 
 
@@ -77,8 +81,12 @@ def moved_panel(model: Model, answer: Answer, evidence: dict[str, Value]) -> lis
     shares = answer.contributions() if len(answer.verdict.batch.measured) else None
     if shares is None:
         return [html.P("Add a molecule to see how far it moves the answer.", className="muted")]
-    height = 100 + 26 * min(len(shares), MOST_BARS + 1)
-    parts = [graph("ask-bars", contribution_bars(shares, answer.contrast), "evidence", height)]
+    leaders, rest = shares.head(MOST_BARS), shares["log_odds"].iloc[MOST_BARS:]
+    figure = contribution_bars(leaders, answer.contrast)
+    parts = [graph("ask-bars", figure, "evidence", 80 + 24 * len(leaders))]
+    if len(rest):
+        text = f"The other {len(rest):,} together: {signed(rest.sum())}."
+        parts.append(html.P(text, className="muted small"))
     if any(name == "load" or name.startswith(MODULE) for name in evidence):
         text = "The load and modules count in the answer too, but have no bar."
         parts.append(html.P(text, className="muted small"))
@@ -109,7 +117,7 @@ def expected_panel(
     lines: list[Any] = []
     if name:
         label = describe(model, name)[1]
-        value, low, high = map(amount, answer.expected([name]).iloc[0])
+        value, low, high = (amount(end, 3) for end in answer.expected([name]).iloc[0])
         units = " standard deviations" * name.startswith(MODULE)
         guess = [f"{label}: about ", html.Strong(value), f"{units} (90% between {low} and {high})."]
         lines.append(f"{label} is already in the evidence." if name in evidence else guess)

@@ -121,7 +121,7 @@ def _table(
 ) -> Component:
     options = {
         "rowSelection": {"mode": "singleRow", "checkboxes": False, "enableClickSelection": True},
-        "headerHeight": 54,
+        **({"headerHeight": 54} if model.has_load else {}),
     }
     grid = table(
         "key-table",

@@ -8,7 +8,8 @@ from dash import ALL, Dash, Input, Output, State, ctx, dcc, set_props
 from dash.exceptions import PreventUpdate
 
 from dashboard.components import error_message, notify
-from dashboard.components.navigation import PROJECT, clicked, go, href, remember
+from dashboard.components.gestures import gestures
+from dashboard.components.navigation import PROJECT, go, href, remember
 from dashboard.components.question import Question
 from dashboard.components.variable_search import describe, register_variable_search
 from dashboard.figures.neighbourhoods import touching
@@ -26,11 +27,17 @@ MOST_OFFERED = 100
 
 
 def register(app: Dash) -> None:
+    _register_plan(app)
+    _register_results(app)
+    _register_choices(app)
+
+
+def _register_plan(app: Dash) -> None:
     register_variable_search(app, "knockouts-search", load=False)
 
-    @app.callback(
-        Output("knockouts-plan", "data"),
-        Output("knockouts-edge", "value"),
+    used = gestures(
+        app,
+        "knockouts-gesture",
         Input("knockouts-graph", "tapNodeData"),
         Input("knockouts-graph", "tapEdgeData"),
         Input("knockouts-screen", "cellClicked", allow_optional=True),
@@ -38,20 +45,24 @@ def register(app: Dash) -> None:
         Input("knockouts-high", "n_clicks"),
         Input("knockouts-edge", "value"),
         Input({"type": "knockouts-undo", "row": ALL}, "n_clicks"),
+    )
+
+    @app.callback(
+        Output("knockouts-plan", "data"),
+        used,
         State("knockouts-search", "value"),
         PLAN,
         PROJECT,
         prevent_initial_call=True,
     )
-    def change(*values: Any) -> Any:
-        *_, found, query, project_id = values
-        if not clicked():
-            raise PreventUpdate
-        project = open_project(project_id)
-        plan = _changed(project, Plan.of(query), ctx.triggered[0]["value"], found)
+    def change(gesture: dict[str, Any], found: str, query: dict[str, Any], project_id: str) -> Any:
+        plan = _changed(open_project(project_id), Plan.of(query), gesture, found)
         remember(**plan.query())
-        return plan.query(), None
+        set_props("knockouts-edge", {"value": None})
+        return plan.query()
 
+
+def _register_results(app: Dash) -> None:
     @app.callback(
         Output("knockouts-summary", "children"),
         Output("knockouts-changes", "children"),
@@ -84,6 +95,8 @@ def register(app: Dash) -> None:
         summary = results.summary(model, plan, experiment, result)
         return summary, results.changes(model, plan), results.shifts_card(result)
 
+
+def _register_choices(app: Dash) -> None:
     @app.callback(
         Output("knockouts-edge", "data"),
         Output("knockouts-edge", "disabled"),
@@ -131,9 +144,9 @@ def register(app: Dash) -> None:
         return dcc.send_string(to_csv(screen), "edges.csv")
 
 
-def _changed(project: Project, plan: Plan, value: Any, found: str) -> Plan:
-    """The plan after the gesture that triggered this callback, whose value is `value`."""
-    match ctx.triggered_id:
+def _changed(project: Project, plan: Plan, gesture: dict[str, Any], found: str) -> Plan:
+    value = gesture["value"]
+    match gesture["id"]:
         case "knockouts-graph" if "source" in value:
             return plan.toggling((value["source"], value["target"]))
         case "knockouts-graph":
@@ -147,7 +160,7 @@ def _changed(project: Project, plan: Plan, value: Any, found: str) -> Plan:
             return plan.holding(found, "low")
         case "knockouts-high":
             return plan.holding(found, "high")
-    row = ctx.triggered_id["row"]
+    row = gesture["id"]["row"]
     if row < 0:
         return Plan(plan.start, (), {})
     if row < len(plan.cuts):

@@ -30,8 +30,8 @@ def canvas(
 ) -> Component:
     leading = experiment.screen.head(5)[["source_id", "target_id"]].to_numpy().ravel()
     wanted = needed(plan, result, found) or list(leading) or model.rank()["id"].head(12).tolist()
-    ids = dict.fromkeys(model.molecules.ids[model.molecules.find(name)] for name in wanted)
-    nodes = surroundings(model.edges, list(ids), result.shifts["id"].tolist())
+
+    nodes = surroundings(model.edges, list(dict.fromkeys(wanted)), result.shifts["id"].tolist())
     edges = near.among(model.edges, nodes)
     positions = place(nodes, zip(edges["source"], edges["target"], strict=True))
     drawn = elements(model, plan, result, positions)

@@ -26,7 +26,7 @@ def layout(project: Project, query: Query) -> Component:
         return page_frame("Knockouts", LEAD, guard)
     model, refusal = project.model(), None
     try:
-        plan = Plan.of(query)
+        plan = Plan.of(query).by_id(model)
         result = plan.run(project)
     except InputError as error:
         plan, refusal = Plan.of({}), note(str(error), "This link's experiment was left out", True)
@@ -54,6 +54,7 @@ def layout(project: Project, query: Query) -> Component:
         _unmeasured_note(model) if experiment.average and plan.start.query() else None,
         html.Div([html.Div(left, className="stack"), panel], className="with-panel knockouts"),
         dcc.Store(id="knockouts-plan", data=plan.query()),
+        dcc.Store(id="knockouts-gesture"),
         dcc.Download(id="knockouts-download"),
         last_question(),
         actions=[html.Label("Start from", htmlFor="knockouts-start"), _start(project, model, plan)],

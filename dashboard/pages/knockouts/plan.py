@@ -9,6 +9,7 @@ from typing import Any, Literal
 from pydantic import TypeAdapter, ValidationError
 
 from dashboard.components.question import Question
+from dashboard.components.variable_search import describe
 from dashboard.workspace import Project
 from modeling import InputError, Model, Study
 from modeling.analysis.knockouts import Experiment, Knockout
@@ -36,6 +37,12 @@ class Plan:
         changes = {"cut": self.cuts, "hold": self.clamps}
         packed = {key: json.dumps(v, separators=(",", ":")) for key, v in changes.items() if v}
         return self.start.query() | packed
+
+    def by_id(self, model: Model) -> "Plan":
+        """With names as the graph has them, since an address may be written by hand."""
+        cuts = tuple((describe(model, a)[0], describe(model, b)[0]) for a, b in self.cuts)
+        clamps = {describe(model, name)[0]: level for name, level in self.clamps.items()}
+        return Plan(self.start, cuts, clamps)
 
     @property
     def empty(self) -> bool:

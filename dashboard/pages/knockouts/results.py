@@ -3,13 +3,15 @@
 from typing import Any
 
 import dash_mantine_components as dmc
+import pandas as pd
 from dash import html
 from dash.development.base_component import Component
 
 from dashboard.components import card, column, hint, icon, note, table
-from dashboard.components.trust import formatted, warning_notes
+from dashboard.components.number_columns import formatted
+from dashboard.components.trust import warning_notes
 from dashboard.components.variable_search import describe
-from dashboard.figures.shifts import shift_colour
+from dashboard.figures.shifts import STEPS, shift_colour
 from dashboard.figures.words import ROUNDING_ERROR, chance, outcome_name, signed
 from dashboard.pages.knockouts.plan import Plan
 from modeling import Model
@@ -67,7 +69,9 @@ def summary(model: Model, plan: Plan, experiment: Experiment, result: Knockout) 
         "become so."
     )
     return [
-        html.H2(f"{count(len(shifts), 'molecule')} shifted downstream"),
+        html.Div(
+            [html.H2(f"{count(len(shifts), 'molecule')} shifted downstream"), _clear_shifts(shifts)]
+        ),
         *warning_notes([*result.warnings, *[ASSUMED] * result.direction_assumed]),
         html.Div(
             [p for row in shifts.head(MOST_LED).itertuples() for p in _shift(row)],
@@ -76,6 +80,13 @@ def summary(model: Model, plan: Plan, experiment: Experiment, result: Knockout) 
         html.Div(_call(name, plan, experiment, result), className="call"),
         html.P(caveat, className="muted small"),
     ]
+
+
+def _clear_shifts(shifts: pd.DataFrame) -> Component | None:
+    """Tiny shifts travel far, so the count alone would overstate the effect."""
+    clear = (shifts["shift"].abs() >= STEPS[1]).sum()
+    text = f"{f'{clear:,}' if clear else 'None'} by {STEPS[1]} standard deviations (SD) or more"
+    return html.P(text, className="muted small") if len(shifts) else None
 
 
 def _shift(row: Any) -> list[Component]:
@@ -88,7 +99,7 @@ def _shift(row: Any) -> list[Component]:
     return [
         html.Span(row.molecule, title=row.molecule),
         html.Div(html.I(style=style), className="shift-bar"),
-        html.Span(f"{signed(row.shift)} SD", title="Standard deviations"),
+        html.Span(f"{signed(row.shift)} SD"),
     ]
 
 
