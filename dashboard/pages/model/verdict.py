@@ -45,7 +45,7 @@ def verdict_card(project: Project) -> Component:
 
 def _scores(accuracy: Accuracy) -> Component:
     scores = [
-        stat(f"{accuracy.auc:.2f}", [hint("Held-out AUC", AUC), "; chance is 0.50"]),
+        stat(f"{int(accuracy.auc * 100 + 1e-6) / 100:.2f}", [hint("Held-out AUC", AUC), "; chance is 0.50"]),
         stat(
             f"{accuracy.log_loss:.2f}", [hint("Held-out log loss", LOG_LOSS), "; lower is better"]
         ),
