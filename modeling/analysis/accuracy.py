@@ -33,10 +33,13 @@ class Accuracy:
                 "On subjects it had not seen, the model did no better than chance, so its answers "
                 "stay near the base rate. Treat its rankings and knockouts as guesses."
             )
-        low, high = self.auc_interval
+        # Rounded down, so that a few wrong calls never read as perfect.
+        right, auc, low, high = (
+            np.floor(np.round([self.right, self.auc, *self.auc_interval], 9) * 100 + 1e-6) / 100
+        )
         return (
-            f"On subjects it had not seen, the model called {self.right:.0%} of samples right "
-            f"(AUC {self.auc:.2f}, between {low:.2f} and {high:.2f}; {self.subjects} subjects)."
+            f"On subjects it had not seen, the model called {right:.0%} of samples right "
+            f"(AUC {auc:.2f}, between {low:.2f} and {high:.2f}; {self.subjects} subjects)."
         )
 
 

@@ -35,6 +35,11 @@ class Answer:
         return self.by_state(self.verdict.probabilities[0])
 
     @property
+    def now(self) -> dict[str, float]:
+        """Of each state at this visit, where `probabilities` are of the eventual outcome."""
+        return self.by_state(self.verdict.now())
+
+    @property
     def intervals(self) -> dict[str, tuple[float, float]]:
         """A 90% interval for each probability."""
         low, high = self.verdict.intervals[:, 0].tolist()
@@ -43,7 +48,7 @@ class Answer:
     @property
     def base_rates(self) -> dict[str, float]:
         """Before any measurement, given only the pathogen, host and clinical columns."""
-        return self.by_state(normalise(self.verdict.scores.prior)[0])
+        return self.by_state(self.verdict.scores.base[0])
 
     @property
     def raw(self) -> dict[str, float]:
@@ -56,7 +61,7 @@ class Answer:
 
     @property
     def warnings(self) -> list[str]:
-        return [*self.notes, *self.verdict.familiarity.warnings[0]]
+        return [*self.notes, *self.verdict.warnings]
 
     def probabilities_of(self, variable: str) -> dict[str, float]:
         """Of the pathogen's states, the host's, or a clinical column's."""
@@ -69,7 +74,7 @@ class Answer:
         if variable in codes:
             shares = np.eye(len(states))[codes[variable][0]]
         elif variable == PATHOGEN:
-            shares = replace(self.verdict, target=PATHOGEN).probabilities[0]
+            shares = self.verdict.pathogen_probabilities()
         elif variable in CONDITIONS:
             shares = weights.sum(axis=(1, 2) if variable == OUTCOME else (0, 1))
         else:
@@ -104,9 +109,10 @@ class Answer:
         predictor, batch = self.verdict.predictor, self.verdict.batch
         if not predictor.load_scale.known:
             raise InputError("The model was fitted without a load, so it cannot estimate one.")
+        pathogens, own = self.verdict.pathogens, self.verdict.weights[..., batch.host]
+        pathogen = int(np.bincount(pathogens, own.sum(axis=0)).argmax())
         weights = np.zeros_like(self.verdict.weights)
-        pathogen = int(self.verdict.weights[..., batch.host].sum(axis=0).argmax())
-        weights[:, pathogen, batch.host] = self.verdict.weights[:, pathogen, batch.host]
+        weights[..., batch.host] = own * (pathogens == pathogen)
         mean, variance = (
             part[predictor.parameters.load] for part in batch.posterior.causes(weights)
         )
@@ -127,17 +133,15 @@ class Answer:
         log_prior = evidence.log_prior.repeat(3, axis=0)
         log_prior[..., np.arange(log_prior.shape[-1]) != host] = -np.inf
         path = infer(parameters, replace(evidence, log_prior=log_prior, values={host: steps}))
-        within = normalise(path.likelihoods.total[0, ..., host].clip(-1e300))
+        within = normalise(path.likelihoods.total[0, ..., host])
         causes = np.einsum("yp,ypq->yq", within, path.means[0, :, :, host])
         pull = path.panels[host].pull(steps[0], causes)
         slopes = -(parameters.responses[host].wiring.system.T @ pull)[evidence.measured]
         scores, contrast = path.likelihoods.scores(0), self.contrast
-        others = normalise(
-            scores.molecules[0, contrast.against] + scores.prior[0, contrast.against].clip(-1e300)
-        )
+        others = normalise(np.log(scores.raw[0, contrast.against].clip(1e-300)))
         shares = values * (slopes[:, contrast.focus] - slopes[:, contrast.against] @ others)
-        moved = np.diff(contrast.log_odds(verdict.calibrate(scores)))[1]
-        hottest = verdict.temperatures[1].max()
+        moved = np.diff(contrast.log_odds(verdict.heat.probabilities(scores)))[1]
+        hottest = verdict.heat.molecules.max()
         scale = np.clip(moved / shares.sum(), 0, hottest) if shares.sum() else 0
         table = self.reader.table(evidence.measured).assign(level=values, log_odds=shares * scale)
         return table.sort_values("log_odds", key=abs, ascending=False, ignore_index=True)

@@ -26,7 +26,8 @@ def most_informative(
     )
     means, variances = np.swapaxes([blend(*part) for part in parts], 0, 1)
     # A temperature T shrinks log-likelihood ratios as would gaps √T times as wide.
-    heat = verdict.temperature_for(len(batch.measured) + 1)
+    curve = verdict.curve()
+    heat = float(curve.at(len(batch.measured) + 1, 1).mean()) if curve else 0.0
     bits = mutual_information(verdict.probabilities[0], means * np.sqrt(heat), variances, heat)
     order = np.argsort(-bits, kind="stable")[:count]
     order = order[bits[order] > 1e-9]

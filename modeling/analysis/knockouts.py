@@ -11,10 +11,8 @@ from modeling.analysis.answer import Answer
 from modeling.analysis.perturbation import Change, Profile, perturb, screen, without
 from modeling.analysis.questions import Value
 from modeling.errors import InputError
-from modeling.inference.discrete import HOST
 from modeling.inference.parameters import Parameters
 from modeling.inference.posterior import infer
-from modeling.inference.verdict import Verdict
 
 NOTICEABLE = 1e-9  # standard deviations
 
@@ -35,7 +33,8 @@ class Experiment:
     sensitive host with every molecule measured."""
 
     def __init__(self, answer: Answer, edges: pd.DataFrame) -> None:
-        self.answer, self.edges, self.contrast = answer, edges, answer.contrast
+        self.answer, self.contrast = answer, answer.contrast
+        self.edges = edges[edges["lag"] == 0].reset_index(drop=True)
         verdict, self.host = answer.verdict, answer.verdict.batch.host
         batch, self.predictor = verdict.batch, verdict.predictor
         weights = verdict.weights[..., self.host]
@@ -47,17 +46,17 @@ class Experiment:
         measured = (
             np.flatnonzero(~np.isnan(self.scale.range.spread)) if self.average else batch.measured
         )
-        codes = batch.cases.codes | {HOST: np.array([self.host])}
+        log_prior = batch.posterior.evidence.log_prior
         evidence = replace(
             batch.posterior.evidence,
-            log_prior=self.predictor.parameters.discrete.log_prior(codes, 1),
+            log_prior=np.where(np.arange(log_prior.shape[-1]) == self.host, log_prior, -np.inf),
             measured=measured,
             values={self.host: self.profile.levels[None, measured]},
         )
         batch = replace(batch, posterior=infer(self.predictor.parameters, evidence))
         if self.average:
             batch = replace(batch, outside=np.zeros((1, len(measured))))
-        self.verdict = Verdict(self.predictor, verdict.calibration, batch)
+        self.verdict = replace(verdict, batch=batch)
 
     @property
     def before(self) -> dict[str, float]:
@@ -100,7 +99,7 @@ class Experiment:
         gains, after = np.zeros(0), np.zeros((0, len(self.contrast.states)))
         if len(edges):
             cut = screen(self.verdict.batch.posterior, self.profile, self.host, sources, targets)
-            after = self.verdict.calibrate(cut.scores(0))
+            after = self.verdict.heat.probabilities(cut.scores(0))
             gains = self._gain(after)
         table = pd.DataFrame(
             {
@@ -122,7 +121,7 @@ class Experiment:
         evidence = self.verdict.batch.posterior.evidence
         changed = replace(evidence, values={self.host: levels[None, evidence.measured]})
         scores = infer(parameters, changed).likelihoods.scores(0)
-        return self.verdict.calibrate(scores)[0]
+        return self.verdict.heat.probabilities(scores)[0]
 
     def _gain(self, after: np.ndarray) -> np.ndarray:
         return self.contrast.log_odds(after) - self.contrast.log_odds(self.verdict.probabilities[0])

@@ -31,14 +31,19 @@ class Update:
     log_likelihood: np.ndarray  # ... × samples
 
 
-def absorb(means: np.ndarray, covariance: np.ndarray, message: Message) -> Update:
-    """Multiply a prior by a message. Neither the covariance nor the precision need be full rank."""
-    factors = lu_factor(np.eye(len(covariance)) + covariance @ message.precision)
-    updated = lu_solve(factors, covariance)
+def narrow(covariance: np.ndarray, precision: np.ndarray) -> tuple[np.ndarray, float]:
+    """The covariance after a message, and the log of the volume lost. Either may be singular."""
+    factors = lu_factor(np.eye(len(covariance)) + covariance @ precision, check_finite=False)
+    updated = lu_solve(factors, covariance, check_finite=False)
+    return updated, np.log(np.abs(np.diag(factors[0]))).sum()
+
+
+def absorb(means: np.ndarray, narrowed: tuple[np.ndarray, float], message: Message) -> Update:
+    """Multiply a prior by a message, given what `narrow` made of its covariance."""
+    updated, log_determinant = narrowed
     surprise = message.shift - means @ message.precision
     step = surprise @ updated
     distance = message.distance - ((message.shift + surprise) * means + surprise * step).sum(-1)
-    log_determinant = np.log(np.abs(np.diag(factors[0]))).sum()
     log_likelihood = message.log_constant - (distance + log_determinant) / 2
     return Update(means + step, updated, distance, log_likelihood)
 

@@ -67,9 +67,12 @@ class Panel:
         levels[self.measured] = (values - self.response.baseline[self.measured]).T
         return self.response.wiring.system @ levels
 
-    def message(self, values: np.ndarray) -> Message:
-        """What these values (samples × measured) say about the causes."""
-        inputs = self.inputs(values)
+    def message(self, values: np.ndarray, carried: np.ndarray | float = 0.0) -> Message:
+        """What these values (samples × measured) say about the causes.
+
+        `carried` (molecules × samples) is added to the intercepts.
+        """
+        inputs = self.inputs(values) - carried
         weighed = self.weigh(inputs)
         shift = (self.response.effects.T @ weighed).T
         distance = np.einsum("ij,ij->j", inputs, weighed)

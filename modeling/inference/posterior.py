@@ -4,10 +4,11 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from modeling.inference.gaussian import Message, absorb, blend, condition
+from modeling.inference.gaussian import Message, absorb, blend, condition, narrow
 from modeling.inference.panel import Panel, panel_for
 from modeling.inference.parameters import Parameters
 
+IMPOSSIBLE = -1e300
 BLOCK = 256  # variances worked out at once, so that no molecules × molecules array is formed
 
 
@@ -27,16 +28,24 @@ class Evidence:
 
 @dataclass(frozen=True, eq=False)
 class Scores:
-    """Log-probability terms that add up to the posterior of a discrete variable's states."""
+    """The terms of the joint density, arranged for one discrete variable.
 
-    prior: np.ndarray  # samples × states
-    load: np.ndarray  # log P(load | state)
-    molecules: np.ndarray  # log P(molecules and modules | state, load)
+    Arrays are samples × its states × the ways that each state can come about.
+    """
+
+    prior: np.ndarray
+    load: np.ndarray
+    molecules: np.ndarray
+
+    @property
+    def base(self) -> np.ndarray:
+        """Samples × states, before any measurement."""
+        return normalise(log_sum(self.prior, -1))
 
     @property
     def raw(self) -> np.ndarray:
         """The model's own posterior, which is overconfident on real data."""
-        return normalise(self.prior + self.load + self.molecules)
+        return normalise(log_sum(self.prior + self.load + self.molecules, -1))
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,13 +61,9 @@ class Likelihoods:
         return self.prior + self.load + self.molecules
 
     def scores(self, axis: int) -> Scores:
-        """Sum out all but one of outcome (0), pathogen (1) and host (2)."""
-        others = tuple(1 + other for other in range(3) if other != axis)
-        prior = log_sum(self.prior, others)
-        with_load = log_sum(self.prior + self.load, others)
-        with_all = log_sum(self.total, others)
-        with np.errstate(invalid="ignore"):  # a state that is ruled out has no likelihood
-            return Scores(prior, *np.nan_to_num([with_load - prior, with_all - with_load]))
+        """For the outcome (0), the pathogen (1) or the host (2)."""
+        terms = (np.moveaxis(term, 1 + axis, 1) for term in (self.prior, self.load, self.molecules))
+        return Scores(*(t.reshape(*t.shape[:2], t.shape[2] * t.shape[3]) for t in terms))
 
 
 @dataclass(frozen=True, eq=False)
@@ -129,16 +134,22 @@ def _in_state(
         values = np.array(list(evidence.activities.values()))
         given = condition(means, covariance, list(evidence.activities), values)
         means, covariance, activities = given.means, given.covariance, given.log_likelihood
-    update = absorb(means, covariance, message)
+    update = absorb(means, narrow(covariance, message.precision), message)
     molecules = activities + update.log_likelihood
     return load, molecules, update.distance, update.means, update.covariance
 
 
-def log_sum(logs: np.ndarray, axis: int | tuple[int, ...]) -> np.ndarray:
-    return np.logaddexp.reduce(logs, axis)
+def log_sum(logs: np.ndarray, axis: int) -> np.ndarray:
+    """As SciPy's `logsumexp`, which is several times slower on small arrays."""
+    if logs.shape[axis] == 1:
+        return logs.squeeze(axis)
+    most = logs.max(axis, keepdims=True).clip(IMPOSSIBLE)
+    with np.errstate(divide="ignore"):
+        return np.log(np.exp(logs - most).sum(axis)) + most.squeeze(axis)
 
 
 def normalise(logs: np.ndarray, axis: int | tuple[int, ...] = -1) -> np.ndarray:
-    """Probabilities from log weights."""
+    """Probabilities from log weights; even ones if all are ruled out."""
+    logs = logs.clip(IMPOSSIBLE)
     weights = np.exp(logs - logs.max(axis, keepdims=True))
     return weights / weights.sum(axis, keepdims=True)

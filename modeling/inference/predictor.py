@@ -8,7 +8,7 @@ import numpy as np
 
 from modeling.inference.discrete import CONDITIONS, HOST
 from modeling.inference.parameters import Parameters
-from modeling.inference.posterior import Evidence, Posterior, infer
+from modeling.inference.posterior import Evidence, Posterior, infer, normalise
 from modeling.molecules import Molecules
 from modeling.study.cases import Cases
 from modeling.study.scaling import LoadScale, Scale
@@ -32,6 +32,21 @@ class Batch:
     def host(self) -> int:
         """The first sample's host, or its likeliest."""
         return int(self.posterior.weights[0].sum(axis=(0, 1)).argmax())
+
+    def sensitivity(self, parameters: Parameters) -> np.ndarray:
+        """Samples × outcomes: a score's variance, were the outcome's means from one subject."""
+        posterior, host = self.posterior, self.host
+        response, panel = parameters.responses[host], posterior.panels[host]
+        inputs = panel.inputs(posterior.evidence.values[host])
+        direct = response.noise * (response.effects[:, [parameters.load + 1]].toarray()[:, 0] != 0)
+        shares = normalise(posterior.likelihoods.total[..., host])
+        causes = np.einsum("nyp,nypq->yqn", shares, posterior.means[..., host, :])
+        variances = []
+        for expected, covariance in zip(causes, parameters.covariances, strict=True):
+            pull = panel.weigh(inputs - response.effects @ expected)
+            slope = response.effects.T @ pull
+            variances.append((covariance @ slope * slope).sum(axis=0) + direct @ pull**2)
+        return np.transpose(variances).clip(0)
 
     @property
     def misfit(self) -> np.ndarray:

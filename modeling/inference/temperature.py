@@ -8,9 +8,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from modeling.inference.posterior import Scores, normalise
+from modeling.inference.posterior import IMPOSSIBLE, Scores, log_sum, normalise
 
 DRAWS = 40
+COURSE = "outcome over time"  # the target of questions that give a time
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,8 +54,14 @@ def bend_for(subjects: float) -> float:
     return float(np.log(subjects + 2) / 2)
 
 
+def heated(scores: Scores, load: np.ndarray, molecules: np.ndarray) -> np.ndarray:
+    """Draws × samples × states × ways: log weights at these temperatures (draws × samples)."""
+    terms = load[..., None, None] * scores.load + molecules[..., None, None] * scores.molecules
+    return scores.prior + terms
+
+
 def tempered(scores: Scores, load: np.ndarray, molecules: np.ndarray, bend: float) -> np.ndarray:
-    """Draws × samples × states: probabilities at each pair of temperatures (draws × samples)."""
-    evidence = load[..., None] * scores.load + molecules[..., None] * scores.molecules
-    best = np.where(np.isfinite(scores.prior), evidence, -np.inf).max(-1, keepdims=True)
-    return normalise(scores.prior + bend * np.arcsinh((evidence - best) / bend))
+    """Draws × samples × states: probabilities at each pair of temperatures."""
+    prior = log_sum(scores.prior, -1)
+    gains = log_sum(heated(scores, load, molecules), -1) - prior.clip(IMPOSSIBLE)
+    return normalise(prior + bend * np.arcsinh((gains - gains.max(-1, keepdims=True)) / bend))

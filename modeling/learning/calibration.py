@@ -14,7 +14,7 @@ from modeling.inference.discrete import OUTCOME
 from modeling.inference.posterior import Scores, log_sum, normalise
 from modeling.inference.temperature import DRAWS, Calibration, Curve, bend_for, tempered
 from modeling.learning.training import Training
-from modeling.learning.trials import Choice, Trial, sizes_for
+from modeling.learning.trials import Choice, Trial
 from modeling.study.coding import Sheet
 
 GRID = (np.arange(32) + 0.5) / 32
@@ -46,7 +46,8 @@ class Likelihood:
 
 def calibrate(trials: dict[tuple[str, Choice], Trial], sheet: Sheet, molecules: int) -> Calibration:
     """With no trials, every answer is the base rate."""
-    sizes, subjects = sizes_for(molecules), sheet.count(sheet.units)
+    sizes = sorted({molecules, *(size for _, (_, size) in trials if isinstance(size, int))})
+    subjects = sheet.count(sheet.units)
     curves = {}
     for key in dict.fromkeys(key for key, _ in trials):
         own = {choice: t for (k, choice), t in trials.items() if k == key and len(t.rows)}
@@ -98,7 +99,8 @@ def _curve(
 def _likelihood(trial: Trial, sheet: Sheet, target: str, load: float, bend: float) -> Likelihood:
     scores, truth = trial.scores, sheet.codes[target][trial.rows]
     weights = trial_weights(trial, sheet)
-    typical = np.average(np.ptp(scores.molecules, axis=1), weights=weights)
+    gains = log_sum(scores.prior + scores.molecules, -1) - log_sum(scores.prior, -1)
+    typical = np.average(np.ptp(gains, axis=1), weights=weights)
     grid = GRID * min(HOTTEST, STEEPEST / max(typical, 1e-9))
     logs = np.log(_chance_of(truth, scores, load, np.append(0, grid), bend)) @ weights
     return Likelihood(grid, logs[1:] - logs[0])

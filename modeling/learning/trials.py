@@ -30,9 +30,15 @@ class Trial:
 
     @classmethod
     def join(cls, trials: list["Trial"]) -> "Trial":
-        parts = zip(*([t.rows, t.misfit, *vars(t.scores).values()] for t in trials), strict=True)
-        rows, misfit, *scores = map(np.concatenate, parts)
-        return cls(rows, Scores(*scores), misfit)
+        rows, misfit = (np.concatenate([getattr(t, n) for t in trials]) for n in ("rows", "misfit"))
+        ways = max(trial.scores.prior.shape[2] for trial in trials)
+        terms = np.zeros((3, len(rows), trials[0].scores.prior.shape[1], ways))
+        terms[0], start = -np.inf, 0
+        for trial in trials:
+            count, _, own = trial.scores.prior.shape
+            terms[:, start : start + count, :, :own] = list(vars(trial.scores).values())
+            start += count
+        return cls(rows, Scores(*terms), misfit)
 
     def select(self, mask: np.ndarray) -> "Trial":
         scores = Scores(*(term[mask] for term in vars(self.scores).values()))

@@ -33,7 +33,7 @@ class Times:
 
 
 def read_times(study: Study, unit: str | None = None) -> Times:
-    """The sheet's times, in the smallest unit used or in `unit`. Dates count from each subject's first."""
+    """In `unit`, or else the smallest one used. Dates count from each subject's first visit."""
     typed = study.column("time").astype(str).str.strip().replace("", np.nan)
     if typed.dropna().str.fullmatch(DATE).any():
         subjects = study.column("subject").fillna(study.samples.index.to_series())
@@ -64,7 +64,9 @@ def _amount(text: str) -> tuple[float, str]:
     found = AMOUNT.fullmatch(text.strip().casefold().replace("−", "-"))
     if found and found[1] in UNITS and found[3] in UNITS:
         before, after = UNITS[found[1]], UNITS[found[3]]
-        if not (before and after and before != after) and not re.search(r"[1-9]\d*,\d{3}$", found[2]):
+        if not (before and after and before != after) and not re.search(
+            r"[1-9]\d*,\d{3}$", found[2]
+        ):
             return float(found[2].replace(",", ".")), before or after
     raise InputError(f"The time '{text}' cannot be read. {REMEDY}")
 
@@ -84,7 +86,10 @@ def _dates(typed: pd.Series) -> pd.Series:
     """Year first, or day and month in whichever order alone fits every date."""
     even = typed.str.replace(r"^(\d+)[/.-](\d+)[/.-]", r"\1-\2-", regex=True)
     orders = [f"{order}-{year}" for order in ("%d-%m", "%m-%d") for year in ("%Y", "%y")]
-    formats = ["ISO8601", *(order + clock for order in orders for clock in ("", " %H:%M", " %H:%M:%S"))]
+    formats = [
+        "ISO8601",
+        *(order + clock for order in orders for clock in ("", " %H:%M", " %H:%M:%S")),
+    ]
     readings = [pd.to_datetime(even, format=form, errors="coerce", utc=True) for form in formats]
     whole = [dates for dates in readings if dates.count() == typed.count()]
     if not whole:

@@ -111,6 +111,7 @@ def test_one_wild_value_is_named(model):
     name = model.rank()["molecule"][0]
     answer = model.query({name: 5000})
     assert answer.probabilities == pytest.approx(answer.base_rates)
+    assert answer.intervals["tolerant"] == (0, 1)
     assert answer.warnings[0].startswith(f"{name} (transcriptome) is far outside")
 
 
@@ -192,7 +193,7 @@ def test_new_samples_are_matched_by_name_and_their_outcomes_ignored(model, fresh
         model.predict(with_table(fresh, fresh.layers[GENES].add_prefix("x")))
 
 
-def test_counts_are_read_whatever_their_depth(study, fresh, model):
+def test_counts_are_read_whatever_their_depth(study, fresh):
     def sequenced(study, depths):
         rng = np.random.default_rng(0)
         means = 2 ** (study.layers[GENES] / 2 + np.linspace(6, 11, 150))
@@ -205,7 +206,7 @@ def test_counts_are_read_whatever_their_depth(study, fresh, model):
     deeper = with_table(new, new.layers[GENES].mul(np.arange(600) % 30 + 2, axis=0))
     usual, deep = (counted.predict(study)["p_tolerant"] for study in (new, deeper))
     np.testing.assert_allclose(deep, usual, atol=1e-9)
-    assert np.corrcoef(deep, model.predict(fresh)["p_tolerant"])[0, 1] > 0.9
+    assert log_loss(counted, deeper) < 0.52
     name = counted.rank()["molecule"][0]
     high = counted.ranges([name]).loc[name, "high"]
     assert high > 50
