@@ -22,9 +22,13 @@ if TYPE_CHECKING:
     from modeling import Study
 
 PATH = click.Path(path_type=Path)
+Earlier = tuple[tuple[str, str], ...]
 Decorator = Callable[[Callable[..., None]], Callable[..., None]]
 model_file: Decorator = click.argument("model", type=PATH)
 evidence_pairs: Decorator = click.argument("evidence", nargs=-1, metavar="[NAME=VALUE]...")
+earlier_visits: Decorator = click.option(
+    "--earlier", multiple=True, metavar="TIME NAME=VALUE", nargs=2, help="From an earlier visit."
+)
 seeded: Decorator = click.option("--seed", type=click.IntRange(0), default=0, show_default=True)
 module_count: Decorator = click.option(
     "--modules", type=int, metavar="K", help="How many; by default, as many as the data supports."
@@ -68,6 +72,7 @@ def serve(host: str, port: int, home: Path | None, no_browser: bool) -> None:
 @click.option("--structure", type=click.Choice(["b0", "b1", "b2", "b3"], False), default="b3")
 @module_count
 @click.option("--network", metavar="FILE|none", help="In place of the study's or the bundled one.")
+@click.option("--static", is_flag=True, help="Leave the sheet's times unused.")
 @click.option("--outcome", default="outcome", metavar="COLUMN", help="The column of outcomes.")
 @click.option("--tolerant", metavar="LABEL", help="The outcome that means tolerant.")
 @click.option("--evidence", multiple=True, metavar="COLUMN", help="A sheet column to use as well.")
@@ -112,27 +117,31 @@ def predict(model: Path, study: Path, align: bool) -> None:
 @main.command()
 @model_file
 @evidence_pairs
+@earlier_visits
 @click.option("--cut", nargs=2, multiple=True, metavar="SOURCE TARGET", help="Knock out an edge.")
 @click.option("--clamp", multiple=True, metavar="NAME=VALUE", help="Hold a molecule or module.")
 @click.option("--expect", multiple=True, metavar="NAME", help="A molecule, module or the load.")
 def query(
     model: Path,
     evidence: tuple[str, ...],
+    earlier: Earlier,
     cut: tuple[tuple[str, str], ...],
     clamp: tuple[str, ...],
     expect: tuple[str, ...],
 ) -> None:
     """P(outcome | evidence). A value is in the table's units, or low or high."""
     fitted, given = modeling.load_model(model), _pairs(evidence)
-    answer = fitted.query(given)
+    answer = fitted.query(given, _visits(earlier))
     result: dict[str, Any] = {"probabilities": answer.probabilities, "intervals": answer.intervals}
     if cut or clamp:
-        knocked = fitted.knockout(given, cut, _pairs(clamp))
+        knocked = fitted.experiment(given, _visits(earlier)).run(cut, _pairs(clamp))
         result = {"probabilities": knocked.after, "before": knocked.before}
         result |= {
             n: getattr(knocked, n) for n in ("delta_log_odds", "rests_on", "direction_assumed")
         }
     result |= {"base_rates": answer.base_rates, "warnings": answer.warnings}
+    if fitted.has_time:
+        result["now"] = answer.now
     if len(fitted.variables["pathogen"]) > 1:
         result["pathogen"] = answer.probabilities_of("pathogen")
     if expect:
@@ -145,20 +154,22 @@ def query(
 @model_file
 @click.option("--of-modules", is_flag=True, help="Rank the modules.")
 @click.option("--state", metavar="OUTCOME", help="Rank for this outcome against the others.")
-def rank(model: Path, of_modules: bool, state: str | None) -> None:
+@click.option("--time", help="Rank at this time of a time course.")
+def rank(model: Path, of_modules: bool, **where: str | None) -> None:
     """The key molecules by KL divergence, best first."""
     fitted = modeling.load_model(model)
     if fitted.accuracy and not fitted.accuracy.beats_chance:
         _say(fitted.accuracy.sentence)
-    _print((fitted.rank_modules if of_modules else fitted.rank)(state=state))
+    _print((fitted.rank_modules if of_modules else fitted.rank)(**where))
 
 
 @main.command()
 @model_file
 @evidence_pairs
-def knockout(model: Path, evidence: tuple[str, ...]) -> None:
+@earlier_visits
+def knockout(model: Path, evidence: tuple[str, ...], earlier: Earlier) -> None:
     """Cut each edge in turn, largest effect first. Positive is toward tolerant."""
-    experiment = modeling.load_model(model).experiment(_pairs(evidence))
+    experiment = modeling.load_model(model).experiment(_pairs(evidence), _visits(earlier))
     _say(*experiment.answer.warnings)
     _print(experiment.screen)
 
@@ -191,6 +202,11 @@ def _pairs(arguments: tuple[str, ...]) -> dict[str, str]:
             raise InputError(f"{name} is given twice. Keep one value.")
         pairs[name] = value
     return pairs
+
+
+def _visits(earlier: Earlier) -> list[dict[str, str]]:
+    times = dict.fromkeys(time for time, _ in earlier)
+    return [_pairs((f"time={t}", *(pair for time, pair in earlier if time == t))) for t in times]
 
 
 def _say(*notes: str) -> None:

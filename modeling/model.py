@@ -1,7 +1,7 @@
 """A fitted model, and the questions it answers."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 
@@ -10,24 +10,31 @@ import pandas as pd
 
 from modeling import archive
 from modeling.analysis import key_molecules
-from modeling.analysis.accuracy import Accuracy, accuracy
+from modeling.analysis.accuracy import Accuracy, accuracy, accuracy_by_time
 from modeling.analysis.answer import Answer
 from modeling.analysis.contrast import Contrast
+from modeling.analysis.course import Course, trajectories
 from modeling.analysis.distributions import Distribution, distribution, ranges
 from modeling.analysis.knockouts import Experiment, Knockout
 from modeling.analysis.prediction import aligned, predict
-from modeling.analysis.questions import LOAD, Reader, Value
+from modeling.analysis.questions import Reader, Value, subject_of
+from modeling.errors import InputError
 from modeling.inference.discrete import HOST, OUTCOME
 from modeling.inference.predictor import Predictor
 from modeling.inference.temperature import Calibration
+from modeling.inference.temporal.dynamics import Dynamics, between_knots
+from modeling.inference.temporal.verdicts import TimeVerdict, snapshot
+from modeling.inference.temporal.visits import Series
 from modeling.inference.verdict import Verdict
 from modeling.learning.engine import Settings
 from modeling.learning.modules import Modules
 from modeling.molecules import Molecules
 from modeling.study.study import Study
+from modeling.study.times import read_times
 from modeling.wording import examples
 
 Given = Mapping[str, Value] | None
+Visits = Sequence[Mapping[str, Value]]
 UNCALIBRATED = (
     "There are too few independent subjects to check the model on (it takes 3 in each outcome), "
     "so every probability is the base rate."
@@ -39,18 +46,19 @@ class Model:
     """Evidence maps names to values.
 
     A name is a molecule (`NAME` or `LAYER:NAME`), a module (`M3`), `load`, `pathogen`, `host`,
-    `outcome` or a chosen clinical column. A value is a number in the units of the user's table,
+    `time`, `outcome` or a chosen clinical column. A value is a number in the units of the user's table,
     `low` or `high`, or a state's name.
     """
 
     name: str
     settings: Settings
-    predictor: Predictor
+    predictor: Predictor  # with time, for a sample of unknown time
+    dynamics: Dynamics | None  # has the time's `unit`, and the study's times as `knots`
     calibration: Calibration
     modules: Modules
     edges: pd.DataFrame  # those in use, by molecule id, with their standardised `weight`
     set_aside: pd.DataFrame  # the other edges, each with its `reason`
-    held_out: pd.DataFrame  # sample, subject, outcome, p_<state>: calls made without that subject
+    held_out: pd.DataFrame  # sample, subject, outcome, p_<state>, time
     labels: dict[str, str]  # outcome -> the user's own word for it
     notes: tuple[str, ...]  # what the fit did, as sentences
 
@@ -72,6 +80,10 @@ class Model:
         return self.predictor.load_scale.known
 
     @property
+    def has_time(self) -> bool:
+        return self.dynamics is not None
+
+    @property
     def contrast(self) -> Contrast:
         return Contrast.of(self.states)
 
@@ -82,49 +94,66 @@ class Model:
 
     @cached_property
     def reader(self) -> Reader:
-        return Reader(self.predictor, self.modules, self.labels)
+        return Reader(
+            self.predictor, self.modules, self.labels, self.dynamics.unit if self.dynamics else None
+        )
 
-    def query(self, evidence: Given = None) -> Answer:
-        """P(outcome | evidence), and whatever else follows from the evidence."""
-        cases = self.reader.typed(evidence if evidence is not None else {})
-        (batch,) = self.predictor.batches(cases)
-        notes = self._standing_warnings()
-        if len(unused := np.setdiff1d(cases.positions, batch.measured)):
+    def query(self, evidence: Given = None, earlier: Visits = ()) -> Answer:
+        """P(outcome | evidence), and whatever else follows from the evidence.
+
+        With time, the evidence may give a `time`, and `earlier` the same subject's earlier visits.
+        """
+        cases = self.reader.course(evidence if evidence is not None else {}, earlier)
+        if self.dynamics:
+            series = Series(self.predictor, self.dynamics, cases, self.calibration)
+            verdict: Verdict = TimeVerdict.of(series, self.calibration)
+        else:
+            verdict = Verdict(self.predictor, self.calibration, next(self.predictor.batches(cases)))
+        notes, spreads = (
+            self._standing_warnings(),
+            self.predictor.scales[verdict.batch.host].range.spread,
+        )
+        if len(unused := cases.positions[np.isnan(spreads[cases.positions])]):
             names = examples([self.molecules.labels[i] for i in unused])
             notes.append(f"Left out, having never varied in the training data: {names}.")
-        return Answer(
-            self.reader, Verdict(self.predictor, self.calibration, batch), self.contrast, notes
-        )
+        return Answer(self.reader, verdict, self.contrast, notes)
 
     def predict(self, study: Study, *, align: bool = False) -> pd.DataFrame:
         """sample, p_<state>, their intervals and a warning. The study's outcomes are not read.
 
-        `align` scales a cohort on its own mean and spread: it assumes a similar mix of outcomes.
+        With time, p_<state> is the eventual outcome and now_<state> the present state, from the
+        subject's samples up to that time. `align` scales a cohort on its own mean and spread: it
+        assumes a similar mix of outcomes.
         """
         cases, warnings = self.reader.study(study)
         predictor = aligned(self.predictor, cases) if align else self.predictor
         warnings |= dict.fromkeys(self._standing_warnings(), np.ones(len(cases), bool))
-        return predict(predictor, self.calibration, cases, study.samples.index, warnings)
+        calls = predict(predictor, self.dynamics, self.calibration, cases, warnings)
+        calls.insert(0, "sample", study.samples.index)
+        return calls
 
     def evidence_of(self, study: Study, sample: str) -> dict[str, Value]:
         """All that the model can use of one sample, apart from its outcome."""
-        cases = self.reader.study(study.select(study.samples.index == sample))[0]
-        names = [self.molecules.ids[i] for i in cases.positions]
-        evidence: dict[str, Value] = dict(zip(names, cases.values[0].tolist(), strict=True))
-        evidence[LOAD] = float(cases.load[0]) if self.has_load else np.nan
-        evidence |= {n: self.variables[n][code] for n, (code,) in cases.codes.items() if code >= 0}
-        return {name: value for name, value in evidence.items() if value == value}
+        return self.reader.visits_of(study, sample)[0]
 
-    def rank(self, *, state: str | None = None, host: str | None = None) -> pd.DataFrame:
+    def earlier_of(self, study: Study, sample: str) -> list[dict[str, Value]]:
+        """The same for its subject's other samples up to its time; none in a model without time."""
+        return self.reader.visits_of(study, sample)[1]
+
+    def rank(
+        self, *, state: str | None = None, host: str | None = None, time: Value | None = None
+    ) -> pd.DataFrame:
         """Molecules by KL divergence, best first; at equal load where the load is known."""
-        return key_molecules.rank_molecules(*self._ranking(state, host))
+        return key_molecules.rank_molecules(*self._ranking(state, host, time))
 
-    def rank_modules(self, *, state: str | None = None, host: str | None = None) -> pd.DataFrame:
-        return key_molecules.rank_modules(*self._ranking(state, host))
+    def rank_modules(
+        self, *, state: str | None = None, host: str | None = None, time: Value | None = None
+    ) -> pd.DataFrame:
+        return key_molecules.rank_modules(*self._ranking(state, host, time))
 
-    def experiment(self, evidence: Given = None) -> Experiment:
-        """A host on which to `run` knockouts and to `screen` all edges."""
-        return Experiment(self.query(evidence), self.edges)
+    def experiment(self, evidence: Given = None, earlier: Visits = ()) -> Experiment:
+        """A host on which to `run` knockouts and to `screen` all same-visit edges."""
+        return Experiment(self.query(evidence, earlier), self.edges)
 
     def knockout(
         self, evidence: Given = None, cuts: Sequence[tuple[str, str]] = (), clamps: Given = None
@@ -135,6 +164,23 @@ class Model:
         """source, target, delta_log_odds and more, for every edge cut alone; largest first."""
         return self.experiment(evidence).screen
 
+    def course(self, study: Study, subject: str, until: Value | None = None) -> Course:
+        """One subject from its samples up to a time: smoothed before it, and forecast beyond it."""
+        cases = self.reader.study(subject_of(study, subject))[0]
+        cases = cases.select(cases.times <= (np.inf if until is None else self.reader.time(until)))
+        return Course(self.reader, self._dynamics(), self.calibration, cases)
+
+    def trajectories(self, name: str, *, host: str | None = None) -> pd.DataFrame:
+        """outcome, time, expected, low, high: a module's, a molecule's or the load's usual course.
+
+        The band holds 90% of subjects. An outcome ends where its training samples do.
+        """
+        return trajectories(self.reader, self._dynamics(), name, self._host(host))
+
+    def accuracy_by_time(self) -> pd.DataFrame:
+        """time and the fields of `accuracy`, wherever held-out samples of two outcomes remain."""
+        return accuracy_by_time(self.held_out, self._dynamics().knots)
+
     def ranges(
         self, names: Sequence[str], *, pathogen: str | None = None, host: str | None = None
     ) -> pd.DataFrame:
@@ -142,9 +188,19 @@ class Model:
         code = self.reader.state("pathogen", pathogen) if pathogen else None
         return ranges(self.reader, names, code, self._host(host))
 
-    def distribution(self, name: str, study: Study, *, host: str | None = None) -> Distribution:
+    def distribution(
+        self, name: str, study: Study, *, host: str | None = None, time: Value | None = None
+    ) -> Distribution:
         """A molecule's or module's fitted curve in each outcome, and the study's values."""
-        return distribution(self.reader, name, study, self._host(host))
+        found = distribution(
+            replace(self.reader, predictor=self._at(time)), name, study, self._host(host)
+        )
+        if time is None:
+            return found
+        times = read_times(study, self._dynamics().unit).values
+        gaps = pd.Series(np.abs(times - self.reader.time(time)), study.samples.index)
+        nearest = gaps.index[gaps <= gaps.min() + self._dynamics().memory.usual_gap / 4]
+        return replace(found, values=found.values[found.values.index.isin(nearest)])
 
     def save(self, path: str | Path) -> None:
         archive.save(self, path)
@@ -153,11 +209,34 @@ class Model:
         return self.reader.state(HOST, host) if host else self.reader.main_host
 
     def _ranking(
-        self, state: str | None, host: str | None
+        self, state: str | None, host: str | None, time: Value | None
     ) -> tuple[Predictor, Calibration, Modules, Contrast, int]:
         focus = self.states[self.reader.state(OUTCOME, state)] if state else None
         contrast = Contrast.of(self.states, focus)
-        return self.predictor, self.calibration, self.modules, contrast, self._host(host)
+        return self._at(time), self.calibration, self.modules, contrast, self._host(host)
+
+    def _dynamics(self) -> Dynamics:
+        if self.dynamics is None:
+            raise InputError(
+                "The model was fitted without time. Fit it on a sheet with a time column."
+            )
+        return self.dynamics
+
+    def _at(self, time: Value | None) -> Predictor:
+        if time is None:
+            return self.predictor
+        moment, dynamics = self.reader.time(time), self._dynamics()
+        if not (
+            dynamics.presence @ between_knots(np.array([moment]), dynamics.knots)[0]
+        ).all() or not (dynamics.knots[0] <= moment <= dynamics.knots[-1]):
+            seen = dynamics.knots[dynamics.presence.all(axis=0)]
+            raise InputError(
+                f"Not every outcome was sampled at time {moment:g}, so they cannot be compared "
+                f"there. Choose among {examples((f'{t:g}' for t in seen), 16) or 'no times'}."
+            )
+        return replace(
+            self.predictor, parameters=snapshot(self.predictor.parameters, dynamics, moment)
+        )
 
     def _standing_warnings(self) -> list[str]:
         return [] if self.calibration.curves else [UNCALIBRATED]

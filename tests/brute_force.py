@@ -30,7 +30,7 @@ def small_parameters(structure, seed):
     study = replace(study, samples=study.samples.assign(host=rng.choice(["a", "b"][:hosts], 48)))
     network = study.network if STRUCTURES[structure].edges else None
     edges = make_dag(network, study.molecules).edges
-    parameters = fit_engine(Training.of(study), edges, Settings(structure, 3))[0].parameters
+    parameters = fit_engine(Training.of(study), edges, Settings(structure, 3)).predictor.parameters
     stretch = rng.uniform(0.6, 1.6, parameters.covariances.shape[:2])
     stretched = parameters.covariances * stretch[:, :, None] * stretch[:, None]
     return replace(parameters, covariances=stretched)

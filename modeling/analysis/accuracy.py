@@ -1,6 +1,6 @@
 """How good held-out calls were, and one plain sentence about it."""
 
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass, fields
 
 import numpy as np
 import pandas as pd
@@ -78,3 +78,14 @@ def _auc(probabilities: np.ndarray, truth: np.ndarray, weights: np.ndarray) -> n
                 (first @ wins * second).sum(axis=1) / first.sum(axis=1) / second.sum(axis=1)
             )
     return np.mean(aucs, axis=0)
+
+
+def accuracy_by_time(calls: pd.DataFrame, knots: np.ndarray) -> pd.DataFrame:
+    """Each call goes to its nearest knot."""
+    columns = ["time", *(field.name for field in fields(Accuracy)), "beats_chance"]
+    nearest = knots[np.abs(calls["time"].to_numpy(float)[:, None] - knots).argmin(axis=1)]
+    groups = [(time, own) for time, own in calls.groupby(nearest) if own["outcome"].nunique() > 1]
+    scores = [(time, accuracy(own)) for time, own in groups]
+    return pd.DataFrame(
+        [[t, *astuple(own), own.beats_chance] for t, own in scores], columns=columns
+    )

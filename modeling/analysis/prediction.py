@@ -1,6 +1,8 @@
 """Calls for all the samples of a study."""
 
-from dataclasses import replace
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
@@ -9,6 +11,9 @@ from modeling.errors import InputError
 from modeling.inference.discrete import OUTCOME
 from modeling.inference.predictor import Predictor
 from modeling.inference.temperature import Calibration
+from modeling.inference.temporal.dynamics import Dynamics
+from modeling.inference.temporal.verdicts import Call
+from modeling.inference.temporal.visits import Series
 from modeling.inference.verdict import Verdict
 from modeling.study.cases import Cases
 from modeling.study.scaling import Scale
@@ -18,27 +23,69 @@ FEWEST_TO_ALIGN = 6
 NOTHING_MEASURED = "None of the model's molecules was measured in this sample."
 
 
+@dataclass(frozen=True, eq=False)
+class Calls:
+    """For some rows of the cases."""
+
+    rows: Sequence[int] | np.ndarray
+    numbers: dict[str, np.ndarray]  # a column's prefix -> rows × states
+    molecules_used: int
+    warnings: list[list[str]]
+
+
 def predict(
     predictor: Predictor,
+    dynamics: Dynamics | None,
     calibration: Calibration,
     cases: Cases,
-    samples: pd.Index,
     concerns: dict[str, np.ndarray],
 ) -> pd.DataFrame:
     """`concerns` are warnings, each with a mask of the samples that it applies to."""
     states = predictor.parameters.discrete.variables[OUTCOME].states
-    numbers, used = np.zeros((3, len(cases), len(states))), np.zeros(len(cases), int)
+    numbers: dict[str, np.ndarray] = defaultdict(lambda: np.zeros((len(cases), len(states))))
+    used = np.zeros(len(cases), int)
     warnings = [[text for text, mask in concerns.items() if mask[row]] for row in range(len(cases))]
+    groups = _alone(predictor, calibration, cases)
+    if dynamics:
+        groups = _followed(Series(predictor, dynamics, cases, calibration), calibration)
+    for calls in groups:
+        for prefix, block in calls.numbers.items():
+            numbers[prefix][calls.rows] = block
+        used[calls.rows] = calls.molecules_used
+        for row, own in zip(calls.rows, calls.warnings, strict=True):
+            warnings[row] += own or [NOTHING_MEASURED] * (not calls.molecules_used)
+    columns = {
+        f"{p}_{state}": block[:, i]
+        for p, block in numbers.items()
+        for i, state in enumerate(states)
+    }
+    table = pd.DataFrame(columns | ({"time": cases.times} if dynamics else {}))
+    return table.assign(molecules_used=used, warning=[" ".join(own) for own in warnings])
+
+
+def _alone(predictor: Predictor, calibration: Calibration, cases: Cases) -> Iterator[Calls]:
     for batch in predictor.batches(cases):
         verdict = Verdict(predictor, calibration, batch)
-        numbers[:, batch.rows] = [verdict.probabilities, *verdict.intervals]
-        used[batch.rows] = len(batch.measured)
-        for row, own in zip(batch.rows, verdict.familiarity.warnings, strict=True):
-            warnings[row] += own + [NOTHING_MEASURED] * (not len(batch.measured))
-    table = pd.DataFrame({"sample": samples})
-    for prefix, block in zip(("p", "low", "high"), numbers, strict=True):
-        table[[f"{prefix}_{state}" for state in states]] = block
-    return table.assign(molecules_used=used, warning=[" ".join(own) for own in warnings])
+        numbers = {
+            "p": verdict.probabilities,
+            "low": verdict.intervals[0],
+            "high": verdict.intervals[1],
+        }
+        yield Calls(batch.rows, numbers, len(batch.measured), verdict.familiarity.warnings)
+
+
+def _followed(series: Series, calibration: Calibration) -> Iterator[Calls]:
+    predictor = series.predictor
+    sensitivity = np.zeros((len(series.cases), len(calibration.subjects)))
+    for batch in series.batches:
+        sensitivity[batch.rows] = batch.sensitivity(predictor.parameters)
+    for moment in series.moments():
+        call = Call.of(predictor, calibration, moment)
+        low, high = call.heat.intervals(call.scores, sensitivity[moment.rows[-1:]])
+        numbers = {"p": call.eventual, "low": low, "high": high, "now": call.now}
+        yield Calls(
+            moment.rows, numbers, len(moment.measured), [moment.warnings] * len(moment.rows)
+        )
 
 
 def aligned(predictor: Predictor, cases: Cases) -> Predictor:

@@ -1,6 +1,6 @@
 """Evidence as users give it (names, their own units, `low` and `high`) turned into cases."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -12,13 +12,14 @@ from modeling.inference.predictor import Predictor
 from modeling.learning.modules import Modules
 from modeling.study.cases import Cases
 from modeling.study.clinical import CLINICAL, with_clinical
-from modeling.study.coding import UNSTATED, state_codes
+from modeling.study.coding import UNSTATED, numbered, state_codes
 from modeling.study.scaling import HIGH, LIMIT, LOW
 from modeling.study.study import Study
+from modeling.study.times import read_time, read_times
 from modeling.wording import examples
 
 Value = float | str
-LOAD = "load"
+LOAD, TIME = "load", "time"
 MODULE = "module:"
 MARKS = {"low": 1, "high": 2}  # rows of Range.marks
 
@@ -28,6 +29,7 @@ class Reader:
     predictor: Predictor
     modules: Modules
     labels: dict[str, str]  # outcome -> the user's own word
+    time_unit: str | None  # None for a model without time
 
     @property
     def main_host(self) -> int:
@@ -64,13 +66,15 @@ class Reader:
     def typed(self, evidence: Mapping[str, Value]) -> Cases:
         """One case. A value of None or NaN is not measured."""
         variables = {name.casefold(): name for name in self.predictor.parameters.discrete.variables}
-        codes, load, rest = {}, None, {}
+        codes, load, time, rest = {}, None, np.nan, {}
         for name, value in evidence.items():
             if value is None or value != value:
                 continue
             key = name.strip().casefold()
             if key in variables:
                 codes[variables[key]] = self.state(variables[key], value)
+            elif key == TIME:
+                time = self.time(value)
             elif key == LOAD:
                 load = value
             else:
@@ -85,8 +89,42 @@ class Reader:
             np.array([[values[i] for i in positions.tolist()]]),
             np.array([self._load(load, codes.get(PATHOGEN), host)]),
             {name: np.array([code]) for name, code in codes.items()},
+            np.array([time]),
+            np.zeros(1, int),
             activities,
         )
+
+    def time(self, value: Value) -> float:
+        if self.time_unit is None:
+            raise InputError(
+                "The model was fitted without time, so it cannot use one. Leave it out."
+            )
+        return read_time(value, self.time_unit)
+
+    def course(
+        self, evidence: Mapping[str, Value], earlier: Sequence[Mapping[str, Value]]
+    ) -> Cases:
+        """One subject's earlier visits, and then the present one."""
+        discrete = {name.casefold() for name in self.predictor.parameters.discrete.variables}
+        states = {
+            n: v
+            for visit in (*earlier, evidence)
+            for n, v in visit.items()
+            if n.casefold() in discrete
+        }
+        visits = [self.typed({**visit, **states}) for visit in (*earlier, evidence)]
+        cases = Cases.of_one_subject(visits)
+        if earlier and np.isnan(cases.times).any():
+            raise InputError(
+                "With earlier visits, every visit needs a time. Give the missing ones."
+            )
+        if cases.times.max() > cases.times[-1]:
+            raise InputError("An earlier visit has a time after the present one. Correct its time.")
+        if any(visit.activities for visit in visits[:-1]):
+            raise InputError(
+                "A module can be set only at the present visit. Give molecules instead."
+            )
+        return cases
 
     def clamps(self, clamps: Mapping[str, Value], host: int) -> tuple[dict[int, float], ...]:
         """Standardised levels of molecules, and of modules."""
@@ -162,7 +200,32 @@ class Reader:
                 warning = f"This {name} is new to the model, so the answer is not checked for it."
                 warnings[warning] = study.column(name).notna().to_numpy() & (codes[name] < 0)
         load = study.column(LOAD).to_numpy(float)
-        return Cases(own, study.values[:, columns], load, codes), warnings
+        times = (
+            load * np.nan if self.time_unit is None else read_times(study, self.time_unit).values
+        )
+        subjects = numbered(study.column("subject"))
+        return Cases(own, study.values[:, columns], load, codes, times, subjects), warnings
+
+    def visits_of(
+        self, study: Study, sample: str
+    ) -> tuple[dict[str, Value], list[dict[str, Value]]]:
+        """A sample as evidence, and its subject's other samples up to its time."""
+        subjects = numbered(study.column("subject"))
+        own = study.select(subjects == subjects[study.samples.index.get_loc(sample)])
+        cases, present = self.study(own)[0], own.samples.index.get_loc(sample)
+        names = [self.predictor.molecules.ids[i] for i in cases.positions.tolist()]
+        variables = self.predictor.parameters.discrete.variables
+
+        def evidence(row: int) -> dict[str, Value]:
+            given: dict[str, Value] = dict(zip(names, cases.values[row].tolist(), strict=True))
+            given[LOAD] = float(cases.load[row]) if self.predictor.load_scale.known else np.nan
+            given[TIME] = float(cases.times[row])
+            given |= {n: variables[n].states[c[row]] for n, c in cases.codes.items() if c[row] >= 0}
+            return {name: value for name, value in given.items() if value == value}
+
+        rows = np.argsort(cases.times, kind="stable")
+        rows = rows[(cases.times[rows] <= cases.times[present]) & (rows != present)]
+        return evidence(present), [evidence(row) for row in rows]
 
     def _matched(self, study: Study) -> tuple[np.ndarray, np.ndarray]:
         """Positions in the model, and in the study, of the molecules they share."""
@@ -185,6 +248,14 @@ class Reader:
             )
         own = np.array(sorted(pairs))
         return own, np.array([pairs[i] for i in own])
+
+
+def subject_of(study: Study, subject: str) -> Study:
+    """A subject's samples. A sample with no subject is its own."""
+    own = study.column("subject").fillna(study.samples.index.to_series()) == subject
+    if not own.any():
+        raise InputError(f"{study.name} has no subject called '{subject}'.")
+    return study.select(own.to_numpy())
 
 
 def _same_layer(name: str, spare: set[str], hits: list[str]) -> str:

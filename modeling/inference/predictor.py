@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, reduce
 
 import numpy as np
 
@@ -88,7 +88,7 @@ class Predictor:
             scaled = {
                 h: self.scales[h].standardise(cases.values[rows], cases.positions) for h in hosts
             }
-            seen = ~np.isnan(np.sum([values for values, _ in scaled.values()], axis=0))
+            seen = ~np.isnan(reduce(np.add, (values for values, _ in scaled.values())))
             if fill_gaps:
                 seen = self._whole_layers(seen, cases.positions)
             has_load = ~np.isnan(cases.load[rows]) & self.load_scale.known

@@ -12,7 +12,7 @@ import pandas as pd
 
 from modeling.inference.discrete import OUTCOME
 from modeling.inference.posterior import Scores, log_sum, normalise
-from modeling.inference.temperature import DRAWS, Calibration, Curve, bend_for, tempered
+from modeling.inference.temperature import COURSE, DRAWS, Calibration, Curve, bend_for, tempered
 from modeling.learning.training import Training
 from modeling.learning.trials import Choice, Trial
 from modeling.study.coding import Sheet
@@ -65,7 +65,7 @@ def held_out_calls(
     probabilities = np.full((len(sheet), len(states)), np.nan)
     bend = bend_for(sheet.count(sheet.units).sum())
     for held in folds:
-        trial = trials[OUTCOME, ("random", len(training.molecules))]
+        trial = trials[COURSE if sheet.has_time else OUTCOME, ("random", len(training.molecules))]
         own, others = trial.select(held[trial.rows]), trial.select(~held[trial.rows])
         fit = _likelihood(others, sheet, OUTCOME, 0.0, bend)
         draws = fit.draws(fit.support)[:, None]
@@ -73,6 +73,8 @@ def held_out_calls(
     outcomes = np.array(states)[sheet.codes[OUTCOME]]
     calls = pd.DataFrame({"sample": training.samples, "subject": sheet.subjects, OUTCOME: outcomes})
     calls[[f"p_{state}" for state in states]] = probabilities
+    if sheet.has_time:
+        calls["time"] = sheet.times
     return calls.dropna().reset_index(drop=True)
 
 

@@ -79,14 +79,13 @@ def fit_causes(
     activities: Activities, load: Load, design: Design, sheet: Sheet
 ) -> tuple[np.ndarray, np.ndarray]:
     """Means (conditions × causes) and covariances (outcome × causes²) of modules and load."""
-    precision = np.where(activities.precision > 0.05, activities.precision, np.nan)
-    estimates, weights = activities.shift / precision, sheet.subject_weights * sheet.labelled
+    estimates, weights = activities.estimates, sheet.subject_weights * sheet.labelled
     measured_load = load.filled * ~load.missing.all()
     coefficients = design.fit(estimates, weights, measured_load)
     slopes = coefficients[:, -1]
     residuals = estimates - coefficients @ np.vstack([design.samples, measured_load])
     unseen_load = np.outer(slopes**2, load.missing * (sheet.shares(OUTCOME) @ load.variances))
-    variances = _variances(residuals, 1 / precision + unseen_load, sheet)
+    variances = _variances(residuals, activities.errors + unseen_load, sheet)
     correlations = _correlations(residuals, sheet)
     through_load = np.append(slopes, 1)
     covariances = load.variances[:, None, None] * np.outer(through_load, through_load)

@@ -8,6 +8,7 @@ import pandas as pd
 from modeling.inference.discrete import OUTCOME, PATHOGEN
 from modeling.inference.parameters import Parameters, indicators
 from modeling.inference.predictor import Predictor
+from modeling.inference.temporal.dynamics import Dynamics
 from modeling.learning.causes import Design, fit_causes, fit_load
 from modeling.learning.clustering import BACKGROUND, Clusters
 from modeling.learning.modules import find_clusters
@@ -41,15 +42,19 @@ class Settings:
     seed: int = 0
 
 
+@dataclass(frozen=True, eq=False)
+class Engine:
+    predictor: Predictor
+    clusters: Clusters
+    dynamics: Dynamics | None = None
+
+
 def fit_engine(
     training: Training, edges: pd.DataFrame, settings: Settings, rounds: int = ROUNDS
-) -> tuple[Predictor, Clusters]:
+) -> Engine:
     """Fit scales, modules and parameters. `edges` are those of a DAG on these molecules."""
-    structure, sheet, count = (
-        STRUCTURES[settings.structure],
-        training.sheet,
-        len(training.molecules),
-    )
+    structure = STRUCTURES[settings.structure]
+    sheet, count = training.sheet, len(training.molecules)
     clusters = Clusters(np.full(count, BACKGROUND), np.zeros(count), np.zeros((0, len(sheet))))
     if structure.modules:
         clusters = find_clusters(training, settings.modules, settings.seed)
@@ -71,8 +76,8 @@ def fit_engine(
         equations.add_direct(direct, acting)
         fitted = equations.refine(fitted)
     responses = (equations.response(fitted),) * len(training.hosts)
-    if structure.per_host and len(responses) > 1:
-        responses = tuple(equations.response(equations.for_host(fitted, r)) for r in training.hosts)
+    if structure.per_host:
+        responses = equations.responses(fitted, training.hosts)
     means, covariances = fit_causes(fitted.activities, load, design, sheet)
     fixed = indicators(len(outcomes), len(pathogens))[:, :, None].repeat(len(responses), axis=2)
     parameters = Parameters(
@@ -82,4 +87,4 @@ def fit_engine(
         np.pad(covariances, [(0, 0), (0, fixed.shape[-1]), (0, fixed.shape[-1])]),
         responses,
     )
-    return Predictor(training.scales, training.load_scale, parameters), clusters
+    return Engine(Predictor(training.scales, training.load_scale, parameters), clusters)

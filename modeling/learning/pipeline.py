@@ -11,12 +11,12 @@ from threadpoolctl import threadpool_limits
 
 from modeling.errors import InputError
 from modeling.inference.discrete import OUTCOME
-from modeling.inference.predictor import Predictor
 from modeling.inference.temperature import Calibration
 from modeling.learning.calibration import calibrate, held_out_calls
-from modeling.learning.clustering import Clusters
-from modeling.learning.engine import Settings, fit_engine
+from modeling.learning.engine import Engine, Settings, fit_engine
 from modeling.learning.folds import held_out_rows
+from modeling.learning.temporal.engine import fit_dynamic_engine
+from modeling.learning.temporal.trials import run_dynamic_fold
 from modeling.learning.training import Training
 from modeling.learning.trials import Trial, Trials, run_fold
 from modeling.progress import Progress
@@ -29,8 +29,7 @@ MOST_THREADS = 3  # each holds a copy of the data
 
 @dataclass(frozen=True, eq=False)
 class Learned:
-    predictor: Predictor
-    clusters: Clusters
+    engine: Engine
     calibration: Calibration
     held_out: pd.DataFrame
 
@@ -45,15 +44,17 @@ def learn(
     sheet = training.sheet
     _check_outcomes(sheet)
     folds = held_out_rows(sheet, settings.seed) if can_calibrate(sheet) else []
+    fit_all = fit_dynamic_engine if sheet.has_time else fit_engine
+    try_fold = run_dynamic_fold if sheet.has_time else run_fold
     threads = min(cpu_count() or 1, MOST_THREADS)
     pool = nullcontext(executor) if executor else ThreadPoolExecutor(threads)
     # The matrices are small: whole fits side by side beat threads inside each product.
     with threadpool_limits(1), pool as workers:
-        whole = workers.submit(fit_engine, training, edges, settings)
-        jobs = [workers.submit(run_fold, training, edges, settings, held) for held in folds]
+        whole = workers.submit(fit_all, training, edges, settings)
+        jobs = [workers.submit(try_fold, training, edges, settings, held) for held in folds]
         try:
             progress("Finding modules and fitting", 0.15)
-            predictor, clusters = whole.result()
+            engine = whole.result()
             results = []
             for number, job in enumerate(jobs):
                 stage = f"Checking on held-out subjects ({number + 1} of {len(jobs)})"
@@ -65,11 +66,20 @@ def learn(
         progress("Calibrating", 0.95)
         trials = _joined(results)
         calibration = calibrate(trials, sheet, len(training.molecules))
-    return Learned(predictor, clusters, calibration, held_out_calls(trials, training, folds))
+    return Learned(engine, calibration, held_out_calls(trials, training, folds))
 
 
 def can_calibrate(sheet: Sheet) -> bool:
     return (sheet.count(sheet.groups) >= FEWEST_GROUPS).sum() >= 2
+
+
+def can_follow(sheet: Sheet, seed: int) -> bool:
+    """Whether every fit, with or without a fold, would have labelled samples at two times."""
+    timed = sheet.labelled & ~np.isnan(sheet.times)
+    folds = held_out_rows(sheet, seed) if can_calibrate(sheet) else []
+    return all(
+        len(np.unique(sheet.times[kept])) > 1 for kept in [timed, *(timed & ~f for f in folds)]
+    )
 
 
 def _joined(results: list[Trials]) -> dict:

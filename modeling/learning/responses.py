@@ -39,6 +39,16 @@ class Activities:
         return 1 / (1 + self.precision)
 
     @property
+    def errors(self) -> np.ndarray:
+        """The variances of `estimates`; NaN where a module was all but unmeasured."""
+        return 1 / np.where(self.precision > 0.05, self.precision, np.nan)
+
+    @property
+    def estimates(self) -> np.ndarray:
+        """With no prior, and so without its pull toward zero."""
+        return self.shift * self.errors
+
+    @property
     def means(self) -> np.ndarray:
         return self.shift * self.doubt
 
@@ -53,7 +63,7 @@ class Fitted:
 
 
 class Equations:
-    """Every molecule's regression. Predictors: molecules, a constant, conditions, then modules."""
+    """Every molecule's regression, on molecules, a constant, conditions, lags, then modules."""
 
     def __init__(
         self,
@@ -78,17 +88,36 @@ class Equations:
         self.predictors[rows, columns] = (
             clusters.strength[rows] * expected[clusters.assignment[rows], columns]
         )
-        confidence = edges["confidence"].to_numpy(float).clip(0.05, 1)
+        self.first_lagged = self.first_module
+        self.lagged_sources = np.zeros(0, int)
+        edges = edges[edges["lag"] == 0]
         self.terms = (
             Terms.of(np.arange(self.count), self.count, INTERCEPT_WEIGHT)
             + Terms.of(members, self.first_module + clusters.assignment[members], LOADING_WEIGHT)
-            + Terms.of(
-                edges["target_index"].to_numpy(int),
-                edges["source_index"].to_numpy(int),
-                EDGE_WEIGHT / confidence,
-                EDGE_SIZE * confidence * edges["sign"].to_numpy(float),
-            )
+            + _edge_terms(edges, edges["source_index"].to_numpy(int))
         )
+
+    def add_lagged(self, edges: pd.DataFrame, before: np.ndarray, kept: np.ndarray) -> None:
+        """Let these edges act from each sample's visit `before`, of which a share is `kept`."""
+        self.lagged_sources, which = np.unique(
+            edges["source_index"].to_numpy(int), return_inverse=True
+        )
+        earlier = self.predictors[self.lagged_sources][:, before] * kept
+        self.predictors = np.insert(
+            self.predictors, [self.first_module] * len(earlier), earlier, axis=0
+        )
+        moved = self.terms.predictor + len(earlier) * (self.terms.predictor >= self.first_module)
+        self.terms = replace(self.terms, predictor=moved) + _edge_terms(
+            edges, self.first_lagged + which
+        )
+        self.first_module += len(earlier)
+
+    def lagged(self, fitted: Fitted) -> sparse.csr_array:
+        """Target × source: the weights of the lagged edges."""
+        own = self._matrix(fitted.terms, fitted.coefficients)[
+            :, self.first_lagged : self.first_module
+        ]
+        return own @ sparse.eye_array(self.count, format="csr")[self.lagged_sources]
 
     def add_direct(self, molecules: np.ndarray, conditions: np.ndarray) -> None:
         """Let these conditions act on these molecules."""
@@ -135,7 +164,13 @@ class Equations:
         modules = matrix[:, self.first_module :] @ fitted.activities.means
         return self._residuals(matrix) - modules * self.seen
 
-    def for_host(self, shared: Fitted, rows: np.ndarray) -> Fitted:
+    def responses(self, shared: Fitted, hosts: list[np.ndarray]) -> tuple[Response, ...]:
+        """One for each host's rows."""
+        if len(hosts) == 1:
+            return (self.response(shared),)
+        return tuple(self.response(self._for_host(shared, rows)) for rows in hosts)
+
+    def _for_host(self, shared: Fitted, rows: np.ndarray) -> Fitted:
         """One host's parameters, shrunk toward the shared ones."""
         weights = np.zeros_like(self.weights)
         weights[rows] = self.weights[rows]
@@ -147,11 +182,19 @@ class Equations:
 
     def response(self, fitted: Fitted) -> Response:
         matrix, count = self._matrix(fitted.terms, fitted.coefficients), self.count
-        causes = [matrix[:, self.first_module :], matrix[:, count + 1 : self.first_module]]
+        causes = [matrix[:, self.first_module :], matrix[:, count + 1 : self.first_lagged]]
         intercepts = matrix[:, [count]].toarray()[:, 0]
         return Response(
             Wiring(matrix[:, :count]), intercepts, sparse.hstack(causes, "csr"), fitted.noise
         )
+
+
+def _edge_terms(edges: pd.DataFrame, predictors: np.ndarray) -> Terms:
+    confidence = edges["confidence"].to_numpy(float).clip(0.05, 1)
+    expected = EDGE_SIZE * confidence * edges["sign"].to_numpy(float)
+    return Terms.of(
+        edges["target_index"].to_numpy(int), predictors, EDGE_WEIGHT / confidence, expected
+    )
 
 
 def refine(equations: Equations, rounds: int) -> Fitted:

@@ -49,7 +49,8 @@ class Training:
 
     def cases(self) -> Cases:
         """These samples with everything known about them."""
-        return Cases(np.arange(len(self.molecules)), self.values, self.sheet.load, self.sheet.codes)
+        sheet, positions = self.sheet, np.arange(len(self.molecules))
+        return Cases(positions, self.values, sheet.load, sheet.codes, sheet.times, sheet.subjects)
 
     @property
     def hosts(self) -> list[np.ndarray]:

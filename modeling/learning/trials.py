@@ -48,30 +48,33 @@ class Trial:
 Trials = dict[tuple[str, Choice], list[Trial]]  # by question and choice of molecules
 
 
-def sizes_for(count: int) -> list[int]:
-    return [size for size in BLIND_DRAWS if size < count] + [count]
+def choices(
+    predictor: Predictor, targets: list[int], draws: dict[int, int], rng: np.random.Generator
+) -> list[tuple[Choice, np.ndarray, list[int]]]:
+    """The sets of molecules to ask with, each with its targets (outcome 0, pathogen 1)."""
+    count, layers = len(predictor.molecules), predictor.molecules.by_layer
+    asks: list[tuple[Choice, np.ndarray, list[int]]] = []
+    asks.append((("random", count), np.arange(count), targets))
+    for size in (size for size in draws if size < count):
+        for _ in range(draws[size]):
+            asks.append((("random", size), rng.choice(count, size, replace=False), targets))
+        for axis in targets:
+            leaders = np.argsort(-predictor.separation[axis].mean(axis=0), kind="stable")
+            asks.append((("top", size), leaders[:size], [axis]))
+    if len(layers) > 1:
+        asks += [(("layer", name), members, targets) for name, members in layers.items()]
+    return asks
 
 
 def run_fold(
     training: Training, edges: pd.DataFrame, settings: Settings, held: np.ndarray
 ) -> Trials:
     """Learn everything without the `held` samples, then score them."""
-    predictor, _ = fit_engine(training.select(~held), edges, settings, QUICK_ROUNDS)
+    predictor = fit_engine(training.select(~held), edges, settings, QUICK_ROUNDS).predictor
     rows, count = np.flatnonzero(held), len(training.molecules)
     cases = training.cases().select(rows)
     targets = [axis for axis in range(2) if len(training.sheet.states[CONDITIONS[axis]]) > 1]
-    rng = np.random.default_rng([settings.seed, rows[0]])
-    asks: list[tuple[Choice, np.ndarray, list[int]]] = [
-        (("random", count), np.arange(count), targets)
-    ]
-    for size in sizes_for(count)[:-1]:
-        for _ in range(BLIND_DRAWS[size]):
-            asks.append((("random", size), rng.choice(count, size, replace=False), targets))
-        for axis in targets:
-            leaders = np.argsort(-predictor.separation[axis].mean(axis=0), kind="stable")
-            asks.append((("top", size), leaders[:size], [axis]))
-    if len(layers := training.molecules.by_layer) > 1:
-        asks += [(("layer", name), members, targets) for name, members in layers.items()]
+    asks = choices(predictor, targets, BLIND_DRAWS, np.random.default_rng([settings.seed, rows[0]]))
     trials: Trials = defaultdict(list)
     for choice, columns, axes in asks:
         for key, trial in _ask(predictor, cases.only(columns), axes, len(columns) < count):

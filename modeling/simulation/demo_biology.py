@@ -9,6 +9,7 @@ class Programme:
 
     members: dict[str, str]
     in_sensitive: float = 0.0  # standard deviations above tolerant hosts
+    in_resistant: float = 0.0
     with_load: float = 0.0
     in_second_pathogen: float = 0.0
 
@@ -66,8 +67,13 @@ PROGRAMMES = (
     ),
     Programme({GENES: "E2F1 MKI67 TOP2A CDK1 CCNB1 CCNA2 PCNA MCM2 AURKB BUB1 PLK1 RRM2 TYMS"}),
     Programme({GENES: "MYC RPL3 RPL5 RPL7 RPL11 RPL13 RPS3 RPS6 RPS8 RPS14 RPS19 EEF2 EIF3E NPM1"}),
-    Programme({GENES: "PAX5 CD19 CD79A CD79B MS4A1 BLK BANK1 CD22 EBF1 FCRLA", PROTEINS: "IGHM"}),
-    Programme({GENES: "TCF7 CD3D CD3E CD3G LCK ZAP70 IL7R CD2 CD28 LEF1 CCR7 ITK"}),
+    Programme(
+        {GENES: "PAX5 CD19 CD79A CD79B MS4A1 BLK BANK1 CD22 EBF1 FCRLA", PROTEINS: "IGHM"},
+        in_resistant=1.2,
+    ),
+    Programme(
+        {GENES: "TCF7 CD3D CD3E CD3G LCK ZAP70 IL7R CD2 CD28 LEF1 CCR7 ITK"}, in_resistant=1.8
+    ),
     Programme({GENES: "GATA1 ALAS2 SLC4A1 EPB42 KLF1 FECH GYPA AHSP CA1 TFRC"}),
     Programme({GENES: "PF4 PPBP ITGA2B ITGB3 GP9 GP1BA TUBB1 SELP MPL", PROTEINS: "VWF THBS1"}),
 )
@@ -127,6 +133,9 @@ EDGES = {
     "TCF7": "LEF1 IL7R",
     "GATA1": "ALAS2 KLF1 SLC4A1",
 }
+
+# Feedback, which acts at the next visit.
+LAGGED = {"NFKBIA": "-RELA", "SOCS3": "-STAT3", "USP18": "-STAT1"}
 
 # The usual value, and one standard deviation.
 VITAL_UNITS = {

@@ -82,10 +82,4 @@ def simulate(truth: Truth | None = None, samples: int = 60, seed: int = 0) -> Si
     causes = truth.causes(outcome, pathogen, rng.normal(size=(samples, len(truth.by_load) + 1)))
     levels = truth.levels(causes, rng.normal(size=(samples, len(truth.molecules))))
     index = pd.Index([f"S{i + 1}" for i in range(samples)], name="sample")
-    sheet = pd.DataFrame({"outcome": np.array(truth.outcomes)[outcome]}, index)
-    if len(truth.pathogens) > 1:
-        sheet["pathogen"] = np.array(truth.pathogens)[pathogen]
-    if truth.by_load.any():
-        sheet["load"] = 10 ** (5 + causes[:, truth.parameters.load])
-    study = Study("Simulated study", sheet, truth.layers(levels, index), truth.network())
-    return Simulation(study, truth, causes)
+    return Simulation(truth.study(index, outcome, pathogen, causes, levels), truth, causes)

@@ -12,6 +12,7 @@ from modeling.inference.parameters import Parameters, Response, indicators
 from modeling.inference.wiring import Wiring
 from modeling.molecules import Molecules
 from modeling.network.edges import edge_table
+from modeling.study.study import Study
 
 SIMULATED_HOST = "simulated host"
 
@@ -84,8 +85,21 @@ class Truth:
         inputs = self.response.effects @ causes.T + (shocks * np.sqrt(self.noise)).T
         return self.response.wiring.downstream(inputs).T
 
-    def layers(self, levels: np.ndarray, samples: pd.Index) -> dict[str, pd.DataFrame]:
+    def study(
+        self,
+        samples: pd.Index,
+        outcome: np.ndarray,
+        pathogen: np.ndarray,
+        causes: np.ndarray,
+        levels: np.ndarray,
+    ) -> Study:
+        sheet = pd.DataFrame({OUTCOME: np.array(self.outcomes)[outcome]}, samples)
+        if len(self.pathogens) > 1:
+            sheet[PATHOGEN] = np.array(self.pathogens)[pathogen]
+        if self.by_load.any():
+            sheet["load"] = 10 ** (5 + causes[:, self.parameters.load])
         names, layers = np.array(self.molecules.names), self.molecules.by_layer
-        return {
+        tables = {
             name: pd.DataFrame(levels[:, at], samples, names[at]) for name, at in layers.items()
         }
+        return Study("Simulated study", sheet, tables, self.network())

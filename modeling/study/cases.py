@@ -11,14 +11,29 @@ class Cases:
     values: np.ndarray  # samples × positions; NaN is missing
     load: np.ndarray  # samples
     codes: dict[str, np.ndarray]  # discrete variable -> each sample's state; -1 is unknown
-    activities: dict[int, float] = field(default_factory=dict)  # module -> activity, for all
+    times: np.ndarray  # samples; NaN is unknown
+    subjects: np.ndarray  # samples; a number for each subject
+    activities: dict[int, float] = field(default_factory=dict)  # module -> activity, at the last
 
     def __len__(self) -> int:
         return len(self.values)
 
     def select(self, rows: np.ndarray) -> "Cases":
         codes = {name: column[rows] for name, column in self.codes.items()}
-        return replace(self, values=self.values[rows], load=self.load[rows], codes=codes)
+        kept = {name: getattr(self, name)[rows] for name in ("values", "load", "times", "subjects")}
+        return replace(self, codes=codes, **kept)
 
     def only(self, columns: np.ndarray) -> "Cases":
         return replace(self, positions=self.positions[columns], values=self.values[:, columns])
+
+    @classmethod
+    def of_one_subject(cls, visits: list["Cases"]) -> "Cases":
+        """Single cases as one subject's visits. A discrete state given at any holds for all."""
+        positions = np.unique(np.concatenate([visit.positions for visit in visits]))
+        values = np.full((len(visits), len(positions)), np.nan)
+        for row, visit in enumerate(visits):
+            values[row, np.searchsorted(positions, visit.positions)] = visit.values[0]
+        codes = {n: own.repeat(len(visits)) for visit in visits for n, own in visit.codes.items()}
+        load, times = (np.concatenate([getattr(v, n) for v in visits]) for n in ("load", "times"))
+        subjects = np.zeros(len(visits), int)
+        return cls(positions, values, load, codes, times, subjects, visits[-1].activities)

@@ -24,6 +24,8 @@ class Sheet:
     load: np.ndarray
     subjects: np.ndarray  # a number for each sample's subject
     groups: np.ndarray  # the same for what must be held out together
+    times: np.ndarray  # NaN is unknown, as all are in a fit without time
+    time_unit: str = ""
 
     @classmethod
     def of(cls, study: Study, clinical: Sequence[str] = ()) -> "Sheet":
@@ -36,16 +38,34 @@ class Sheet:
         if (codes["host"] < 0).any():
             sample = study.samples.index[codes["host"] < 0][0]
             raise InputError(f"Sample '{sample}' of {study.name} has no host. Fill it in.")
-        subjects = _numbered(study.column("subject"))
-        groups = _joined(subjects, _numbered(study.column("holdout_group")))
-        return cls(states, codes, study.column("load").to_numpy(float), subjects, groups)
+        subjects = numbered(study.column("subject"))
+        groups = _joined(subjects, numbered(study.column("holdout_group")))
+        load = study.column("load").to_numpy(float)
+        return cls(states, codes, load, subjects, groups, load * np.nan)
+
+    def timed(self, times: np.ndarray, unit: str) -> "Sheet":
+        """The sheet with times. An outcome written once for a subject holds for all its visits."""
+        codes = self.codes
+        if not self.labels_change:
+            outcomes = pd.Series(codes["outcome"]).groupby(self.subjects).transform("max")
+            codes = codes | {"outcome": outcomes.to_numpy()}
+        return replace(self, codes=codes, times=times, time_unit=unit)
+
+    @property
+    def has_time(self) -> bool:
+        return not np.isnan(self.times).all()
+
+    @property
+    def labels_change(self) -> bool:
+        """Whether any subject has different outcomes at different samples."""
+        return self.count(self.subjects).sum() > len(np.unique(self.subjects[self.labelled]))
 
     def __len__(self) -> int:
         return len(self.load)
 
     def select(self, rows: np.ndarray) -> "Sheet":
         codes = {name: column[rows] for name, column in self.codes.items()}
-        kept = {name: getattr(self, name)[rows] for name in ("load", "subjects", "groups")}
+        kept = {name: getattr(self, name)[rows] for name in ("load", "subjects", "groups", "times")}
         return replace(self, codes=codes, **kept)
 
     @property
@@ -110,7 +130,7 @@ def _states(column: pd.Series) -> tuple[str, ...]:
     return tuple(dict.fromkeys([*first, *sorted(spellings.values())])) or (UNSTATED,)
 
 
-def _numbered(column: pd.Series) -> np.ndarray:
+def numbered(column: pd.Series) -> np.ndarray:
     """A number for each name, whatever its case; every blank is its own."""
     numbers = pd.factorize(column.map(lambda value: _text(value).casefold() or None), sort=True)[0]
     return np.where(numbers < 0, numbers.max() + np.cumsum(numbers < 0), numbers)

@@ -6,7 +6,7 @@ import pytest
 from click.testing import CliRunner
 
 from dashboard.cli import main
-from modeling import demo_study, fit, load_model, read_study
+from modeling import demo_study, discover_modules, fit, load_model, read_study
 from modeling.study import write_study
 
 
@@ -54,7 +54,7 @@ def test_the_commands_give_the_numbers_that_python_gives(study, model):
     )
     assert ranking["molecule"].tolist() == fitted.rank()["molecule"].tolist()
     modules = table("modules", study).fillna("")
-    assert modules["module"].tolist() == fitted.modules.table()["module"].tolist()
+    assert modules["module"].tolist() == discover_modules(data).table()["module"].tolist()
 
 
 def test_a_cut_is_the_knockout_in_the_screen(model):

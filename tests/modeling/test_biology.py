@@ -11,8 +11,9 @@ from modeling.simulation.demo import demo_truth
 from modeling.simulation.planted import plant, simulate
 
 
-def test_interferon_genes_share_a_module_and_lead_in_influenza(influenza):
-    ranking = fit(influenza).rank().set_index("molecule")
+@pytest.mark.parametrize("static", [True, False])
+def test_interferon_genes_share_a_module_and_lead_in_influenza(influenza, static):
+    ranking = fit(influenza, static=static).rank().set_index("molecule")
     classic = ranking.loc[["RSAD2", "IFI44L", "IFIT1", "ISG15"]]
     assert classic["module"].nunique() == 1
     assert (classic["direction"] == "higher in sensitive").all()
@@ -56,9 +57,9 @@ def test_knockouts_match_resimulating_the_true_model():
         assert np.abs(found - expected).max() < 0.2 * np.abs(expected).max()
 
 
-def test_the_pathogen_and_the_load_can_be_read_from_the_molecules():
-    fresh = simulate(demo_truth(), 40, seed=9)
-    model = fit(simulate(demo_truth(), 160).study)
+def test_the_pathogen_and_the_load_can_be_read_from_the_molecules(static_truth):
+    fresh = simulate(static_truth, 40, seed=9)
+    model = fit(simulate(static_truth, 160).study)
     right, loads = [], []
     for sample, row in fresh.study.samples.iterrows():
         evidence = model.evidence_of(replace(fresh.study, samples=fresh.study.samples[[]]), sample)

@@ -57,7 +57,7 @@ def test_a_regulators_effect_is_told_from_its_modules():
     study = simulate(truth, 400).study
     edges = make_dag(study.network, study.molecules).edges
     ends = edges["target_index"].to_numpy(), edges["source_index"].to_numpy()
-    predictor, _ = fit_engine(Training.of(study), edges, Settings())
+    predictor = fit_engine(Training.of(study), edges, Settings()).predictor
     spread = study.values.std(axis=0)
     fitted = (
         predictor.parameters.responses[0].wiring.weights[ends] * spread[ends[0]] / spread[ends[1]]
@@ -73,8 +73,8 @@ def test_hosts_get_their_own_parameters_only_in_b2_and_b3():
     table = study.layers["transcriptome"]
     table.iloc[::2, target] += 3 * table.iloc[::2, source]
     for structure, differ in [("b1", False), ("b2", True), ("b3", True)]:
-        responses = fit_engine(Training.of(study), edges, Settings(structure))[
-            0
-        ].parameters.responses
+        responses = fit_engine(
+            Training.of(study), edges, Settings(structure)
+        ).predictor.parameters.responses
         mouse, rat = (response.wiring.weights[target, source] for response in responses)
         assert (mouse - rat > 0.2) == differ

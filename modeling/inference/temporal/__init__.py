@@ -1,0 +1,1 @@
+"""Subjects followed through time: a switching linear dynamical system."""

@@ -1,0 +1,177 @@
+"""Calibrated answers at one moment of a time course."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from modeling.inference.discrete import OUTCOME
+from modeling.inference.heat import Heat, temperatures
+from modeling.inference.parameters import Parameters
+from modeling.inference.posterior import Scores, infer, normalise
+from modeling.inference.predictor import Predictor
+from modeling.inference.temperature import COURSE, Calibration, Curve, question
+from modeling.inference.temporal.dynamics import Dynamics
+from modeling.inference.temporal.table import PathTable
+from modeling.inference.temporal.visits import USABLE, Moment, Series
+from modeling.inference.verdict import Verdict
+
+
+@dataclass(frozen=True, eq=False)
+class Call:
+    """What a subject's visits so far say. It stays valid when the subject moves on."""
+
+    curve: Curve | None
+    heat: Heat
+    table: PathTable
+    scores: Scores
+    weights: np.ndarray  # outcomes × ways, calibrated
+    states: np.ndarray  # outcomes × ways; the state now on each way
+
+    @classmethod
+    def of(cls, predictor: Predictor, calibration: Calibration, moment: Moment) -> "Call":
+        follower, visit = moment.follower, moment.follower.steps[-1].visit
+        target = OUTCOME if np.isnan(visit.time) else COURSE
+        curve = calibration.curves.get(question(target, load=moment.with_load, other=False))
+        gaps = predictor.separation[0, follower.host]
+        drawn = temperatures(predictor, curve, moment.measured, gaps, len(visit.activities))
+        heat, paths, phases = (
+            Heat(calibration, drawn, np.array([moment.trust])),
+            follower.paths,
+            follower.dynamics.phases,
+        )
+        table = PathTable.eventual(paths, phases, follower.start.shape[1])
+        states = phases.state[paths.phases[table.path, -1]]
+        scores = table.scores(paths)
+        return cls(curve, heat, table, scores, heat.weights(scores)[0], states)
+
+    @property
+    def eventual(self) -> np.ndarray:
+        return self.weights.sum(axis=1)
+
+    @property
+    def now(self) -> np.ndarray:
+        return np.bincount(self.states.ravel(), self.weights.ravel(), len(self.weights))
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class TimeVerdict(Verdict):
+    """The last visit as a static question, with the paths so far in the pathogens' place.
+
+    Contributions, expected values and knockouts then work as they do without time.
+    """
+
+    call: Call
+    moment: Moment
+    gaps: np.ndarray  # the molecules' separations
+    sensitivity: np.ndarray
+
+    @classmethod
+    def of(cls, series: Series, calibration: Calibration) -> "TimeVerdict":
+        """At the series' last case, which must also be its latest."""
+        *_, moment = series.moments()
+        row, follower = len(series.cases) - 1, moment.follower
+        call, host = Call.of(series.predictor, calibration, moment), follower.host
+        static, own = series.predictor.parameters, series.cases.select(np.array([row]))
+        if series.trust[row] < USABLE:
+            own = replace(own, values=own.values * np.nan, load=own.load * np.nan, activities={})
+        (batch,) = series.predictor.batches(own)
+        step, before, table = follower.steps[-1], follower.expected, call.table
+        means = (follower.means(before) + before.drift @ step.persistence.T)[table.path]
+        responses = list(static.responses)
+        if (carried := series.carried[:, row]).any():
+            responses[host] = replace(
+                responses[host], intercepts=responses[host].intercepts + carried
+            )
+        parameters = _padded(
+            static,
+            means[:, :, None].repeat(len(responses), 2),
+            np.array([step.before] * len(means)),
+        )
+        parameters = replace(parameters, responses=tuple(responses))
+        evidence, only_host = (
+            batch.posterior.evidence,
+            np.where(np.arange(len(responses)) == host, 0, -np.inf),
+        )
+        load_scale = (
+            0.0 if evidence.load is None else np.asarray(evidence.log_load_scale)[table.pathogens]
+        )
+        evidence = replace(
+            evidence,
+            log_prior=table.log_prior[None, :, :, None] + only_host,
+            load=None if evidence.load is None else evidence.load[:, table.pathogens],
+            log_value_scale=before.molecules[table.path][..., None],
+            log_load_scale=before.load[table.path][..., None] + load_scale,
+        )
+        return cls(
+            replace(series.predictor, parameters=parameters),
+            calibration,
+            replace(batch, posterior=infer(parameters, evidence)),
+            call=call,
+            moment=moment,
+            gaps=series.predictor.separation[0, host],
+            sensitivity=batch.sensitivity(static),
+        )
+
+    @property
+    def warnings(self) -> list[str]:
+        return self.moment.warnings
+
+    def curve(self, *, other: bool = False) -> Curve | None:
+        return self.call.curve
+
+    @cached_property
+    def heat(self) -> Heat:
+        measured = np.union1d(self.moment.measured, self.batch.measured)
+        drawn = temperatures(
+            self.predictor, self.call.curve, measured, self.gaps, len(self.batch.cases.activities)
+        )
+        return replace(self.call.heat, drawn=drawn)
+
+    @cached_property
+    def intervals(self) -> np.ndarray:
+        return self.heat.intervals(self.call.scores, self.sensitivity)
+
+    @property
+    def pathogens(self) -> np.ndarray:
+        return self.call.table.pathogens
+
+    def pathogen_probabilities(self) -> np.ndarray:
+        return np.bincount(self.pathogens, self.call.weights.sum(axis=0))
+
+    def now(self) -> np.ndarray:
+        return self.call.now
+
+
+def snapshot(static: Parameters, dynamics: Dynamics, time: float = np.nan) -> Parameters:
+    """One Gaussian for each label, at this time or averaged over times alike for all labels."""
+    phases = dynamics.phases
+    times = dynamics.knots if np.isnan(time) else np.array([time])
+    shares = dynamics.time_weights if np.isnan(time) else np.ones(1)
+    reached = np.array([phases.initial @ phases.transition(dynamics.knots[0], t) for t in times])
+    when, phase = np.indices(reached.shape).reshape(2, -1)
+    points = (
+        dynamics.means(times[when], phase, 0 * phase, 0)
+        - dynamics.by_pathogen[0]
+        - dynamics.by_host[0]
+    )
+    means, covariances = [], []
+    for outcome in np.unique(phases.outcome):
+        within = normalise(
+            np.where(phases.outcome == outcome, np.log(reached.clip(1e-300)), -np.inf)
+        )
+        weights = (shares[:, None] * within).ravel()
+        means.append(weights @ points)
+        spread = (points - means[-1]).T * weights @ (points - means[-1])
+        covariances.append(dynamics.drift_covariance + dynamics.noise_covariance + spread)
+    shifts = dynamics.by_pathogen[:, None] + dynamics.by_host
+    return _padded(static, np.array(means)[:, None, None] + shifts, np.array(covariances))
+
+
+def _padded(static: Parameters, means: np.ndarray, covariances: np.ndarray) -> Parameters:
+    """With time nothing acts on molecules directly, so the indicators are left at zero."""
+    extra = static.responses[0].effects.shape[1] - means.shape[-1]
+    means = np.pad(means, [(0, 0)] * 3 + [(0, extra)])
+    return replace(
+        static, means=means, covariances=np.pad(covariances, [(0, 0), (0, extra), (0, extra)])
+    )
