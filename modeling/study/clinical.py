@@ -17,6 +17,11 @@ NEVER_EVIDENCE = ("outcome", "pathogen", "host", "load", "subject", "holdout_gro
 def split_clinical(study: Study, chosen: Sequence[str]) -> tuple[Study, list[str]]:
     """The study with its numeric chosen columns as a layer, and the names of the others."""
     for name in chosen:
+        if name in study.defining:
+            raise InputError(
+                f"'{name}' cannot be evidence: the outcomes were derived from health, and it "
+                "would give them away."
+            )
         if name not in study.samples or name in NEVER_EVIDENCE:
             choices = examples(study.samples.columns.difference(NEVER_EVIDENCE), 12)
             raise InputError(f"'{name}' is not a column that can be evidence. Choose: {choices}.")

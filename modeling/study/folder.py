@@ -60,7 +60,7 @@ def write_study(study: Study, folder: str | Path) -> None:
 
 
 def _read_folder(name: str, folder: File, tolerant: str | None, outcome: str) -> Study:
-    files = _data_files(folder)
+    files = data_files(folder)
     kinds = {file.name: file_kind(file) for file in files}
     sheets = [file for file in files if kinds[file.name] == "samples"]
     sheets = [file for file in sheets if layer_name(file).lower() == "samples"] or sheets
@@ -83,7 +83,7 @@ def _read_folder(name: str, folder: File, tolerant: str | None, outcome: str) ->
     return assemble(name, sheet, tables, network, tolerant=tolerant, outcome=outcome)
 
 
-def _data_files(folder: File) -> list[File]:
+def data_files(folder: File) -> list[File]:
     files = [file for file in _visible(folder) if file.is_file()]
     files = [file for file in files if column_key(layer_name(file)) not in PASSED_OVER]
     readable = {layer_name(file) for file in files if suffix(file) in READABLE}
@@ -98,7 +98,7 @@ def _data_files(folder: File) -> list[File]:
 def _inside(folder: File) -> File:
     """Zipping a folder usually puts the folder itself in the zip."""
     inner = [entry for entry in _visible(folder) if entry.is_dir()]
-    return _inside(inner[0]) if len(inner) == 1 and not _data_files(folder) else folder
+    return _inside(inner[0]) if len(inner) == 1 and not data_files(folder) else folder
 
 
 def _visible(folder: File) -> list[File]:

@@ -27,6 +27,7 @@ class Study:
     network: pd.DataFrame | None = None  # see modeling.network.edges
     labels: dict[str, str] = field(default_factory=dict)  # outcome -> the user's own word for it
     notes: tuple[str, ...] = ()  # how the files were understood, as sentences
+    defining: tuple[str, ...] = ()  # columns that give derived outcomes away: never evidence
 
     @cached_property
     def molecules(self) -> Molecules:
