@@ -10,6 +10,9 @@ from typing import TypeVar
 import numpy as np
 
 from modeling import fit, read_study
+from modeling.inference.temporal.verdicts import Call
+from modeling.inference.temporal.visits import Series
+from modeling.simulation.courses import follow, onset_states
 from modeling.simulation.planted import plant, simulate
 
 T = TypeVar("T")
@@ -30,7 +33,8 @@ def timed(job: str, budget: float, work: Callable[[], T], repeats: int = 1) -> T
 def main() -> None:
     print("job,measured,budget,ratio")
     influenza = read_study(INFLUENZA)
-    timed("influenza: fit (s)", 5, lambda: fit(influenza))
+    timed("influenza: fit without time (s)", 5, lambda: fit(influenza, static=True))
+    timed("influenza: fit with time (s)", 15, lambda: fit(influenza))
     large = simulate(plant(20_000, modules=40, edges=40_000), 200).study
     model = timed("20000 x 200: fit (s)", 30, lambda: fit(large))
     rng = np.random.default_rng(0)
@@ -47,6 +51,29 @@ def main() -> None:
     unit = 1e9 if sys.platform == "darwin" else 1e6
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / unit
     print(f"peak memory (GB),{peak:.2f},1.5,{peak / 1.5:.2f}")
+    for molecules, visits in [(20_000, 15), (2000, 15), (2000, 150), (2000, 1500)]:
+        following(molecules, visits)
+
+
+def following(molecules: int, visits: int) -> None:
+    """One subject's calibrated call at every visit, from values already matched to the model."""
+    truth = plant(molecules, modules=40, edges=2 * molecules)
+    model = fit(follow(truth, onset_states(np.arange(14) % 2, 15, 3, 9), range(15)).study)
+    subject = follow(truth, onset_states(np.ones(1, int), visits, 3, 9), np.linspace(0, 14, visits))
+    cases, dynamics = model.reader.study(subject.study)[0], model.dynamics
+    assert dynamics
+
+    def calls() -> list[Call]:
+        series = Series(model.predictor, dynamics, cases, model.calibration)
+        return [Call.of(model.predictor, model.calibration, m) for m in series.moments()]
+
+    timed(f"{molecules} x {visits} visits: filter (s)", 0.1 * visits / 15, calls, 3)
+    timed(
+        f"{molecules} x {visits} visits: predict (s)",
+        0.1 * visits / 15,
+        lambda: model.predict(subject.study),
+        3,
+    )
 
 
 if __name__ == "__main__":

@@ -46,8 +46,8 @@ class Model:
     """Evidence maps names to values.
 
     A name is a molecule (`NAME` or `LAYER:NAME`), a module (`M3`), `load`, `pathogen`, `host`,
-    `time`, `outcome` or a chosen clinical column. A value is a number in the units of the user's table,
-    `low` or `high`, or a state's name.
+    `time`, `outcome` or a chosen clinical column. A value is a number in the units of the user's
+    table, `low` or `high`, or a state's name.
     """
 
     name: str

@@ -105,7 +105,8 @@ class Predictor:
         filled = seen.copy()
         for members in self.molecules.by_layer.values():
             layer = np.isin(positions, members)
-            filled[:, layer] = seen[:, layer].any(axis=1)[:, None] & seen[:, layer].any(axis=0)
+            own = seen[:, layer]
+            filled[:, layer] = own.any(axis=1, keepdims=True) & own.any(axis=0)
         return filled
 
     def _batch(

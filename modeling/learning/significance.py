@@ -17,11 +17,13 @@ class FTest:
     def chance(self) -> np.ndarray:
         return special.fdtrc(*self.freedom, self.statistic)
 
-    def critical(self, level: float, averaged: float = 1) -> float:
-        """The statistic, or mean of so many independent ones, that chance passes this rarely."""
-        first, second = self.freedom
-        bias = second / max(second - 2, 0.5) if averaged > 1 else 1
-        return bias * float(special.fdtri(first * averaged, second * averaged, 1 - level))
+    def critical(self, level: float) -> float:
+        return float(special.fdtri(*self.freedom, 1 - level))
+
+    @property
+    def expected(self) -> float:
+        """The statistic's mean when there is no effect."""
+        return self.freedom[1] / max(self.freedom[1] - 2, 0.5)
 
 
 def f_test(values: np.ndarray, conditions: np.ndarray, sheet: Sheet) -> FTest:

@@ -69,7 +69,7 @@ class Courses:
         fitted = self._maximise(onsets, list(blocks(0 * self.values, self.visits, self.usual_gap)))
         redundancy = self._redundancy(fitted)
         if self.hidden:
-            self.ridge[:, self.at.baseline] = self._baseline_ridge(redundancy)[:, None]
+            self.ridge[:, self.at.baseline] = self._baseline_ridge()[:, None]
         for rounds in ROUNDS if self.hidden else [1]:
             parts = list(blocks(self._residuals(fitted), self.visits, self.usual_gap))
             for _ in range(rounds):
@@ -147,8 +147,11 @@ class Courses:
         rows = residuals.shape[1]
         return max(np.square(residuals.T @ residuals).sum() / rows - (rows - 1) / len(residuals), 1)
 
-    def _baseline_ridge(self, redundancy: float) -> np.ndarray:
-        """Outcomes may differ from the start as far as the first visits show it, all or singly."""
+    def _baseline_ridge(self) -> np.ndarray:
+        """Outcomes may differ from the start, as far as the first visits show it.
+
+        All modules share James and Stein's shrinkage; one that stands out alone escapes it.
+        """
         first = self.visits.rows[self.visits.times[:, 0] <= self.knots[0], 0]
         if len(first) < 2:
             return np.full(len(self.ridge), ABSENT)
@@ -156,8 +159,7 @@ class Courses:
         test = f_test(
             (values - values.mean(axis=1)[:, None]).filled(0), sheet.shares(OUTCOME).T, sheet
         )
-        distinct = max(len(values) / redundancy, 1)
-        together = 1 - test.critical(BASELINE_LEVEL, distinct) / max(test.statistic.mean(), 1e-9)
+        together = 1 - test.expected / max(test.statistic.mean(), 1e-9)
         singly = 1 - test.critical(BASELINE_LEVEL / len(values)) / test.statistic.clip(1e-9)
         believed = np.maximum(together, singly).clip(1 / ABSENT)
         return STATE_WEIGHT + len(self.labels) / 4 * (1 - believed) / believed

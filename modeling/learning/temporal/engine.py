@@ -41,7 +41,11 @@ def fit_dynamic_engine(
     # Load and indicators reach the molecules only through modules; their rows keep the layout.
     unused = np.zeros((1 + len(sheet.states[OUTCOME]) + len(sheet.states[PATHOGEN]), len(sheet)))
     equations = Equations(training.scaled, unused, sheet.sample_weights, clusters, edges)
-    equations.add_lagged(edges[edges["lag"] > 0], before, kept)
+    lagged = edges[edges["lag"] > 0]
+    # Without its own last level beside them, a target's persistence would pass for its regulators'.
+    own_past = lagged.assign(source_index=lagged["target_index"], sign=0, confidence=0.5)
+    lagged = pd.concat([lagged, own_past]).drop_duplicates(["source_index", "target_index"])
+    equations.add_lagged(lagged, before, kept)
     fitted = refine(equations, rounds)
     noise, every = equations.unexplained(fitted), np.arange(count)
     own = regress(
