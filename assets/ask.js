@@ -44,9 +44,9 @@
     dash_clientside.set_props("ask-sent", { data: newest });
   }
 
-  function collect(_values, _states, sample, project) {
-    const query = sample ? { sample } : {};
-    for (const { id, value } of dash_clientside.callback_context.inputs_list.flat()) {
+  function collect(_values, _states, history, sample, project) {
+    const query = { ...(sample && { sample }), ...history };
+    for (const { id, value } of dash_clientside.callback_context.inputs_list.slice(0, 2).flat()) {
       if ((value ?? "") !== "") query[`e.${decodeURIComponent(id.name)}`] = value;
     }
     const fresh = !document.querySelector(".ask")?.dataset.state;

@@ -16,6 +16,7 @@ from dashboard.workspace.store import safe_name
 from dashboard.workspace.workspace import require_signed_in
 from modeling import InputError
 from modeling.network.edges import COLUMNS
+from modeling.spreadsheet import to_csv
 
 routes = Blueprint("routes", __name__)
 
@@ -56,8 +57,7 @@ def export_project(project_id: str) -> Response:
 def edges(project_id: str, which: str) -> Response:
     network = open_project(project_id).network()
     table = network.edges[COLUMNS] if which == "used" else network.set_aside
-    # As in assets/downloads.js: a spreadsheet must not run a molecule's name as a formula.
-    text = table.replace(r"^(\s*[=+\-@])", r"'\1", regex=True).to_csv(index=False)
+    text = to_csv(table)
     return send_file(
         io.BytesIO(text.encode()), as_attachment=True, download_name=f"edges-{which}.csv"
     )

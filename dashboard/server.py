@@ -28,7 +28,6 @@ def serve(
     open_browser: bool = True,
 ) -> None:
     """Run until interrupted. Port 0 takes any free port."""
-    # The port comes first: a second start by mistake must not disturb the first one's jobs.
     with _listen(host, port) as listener, closing(Workspace(home)) as workspace:
         install_demos(workspace)
         token = secrets.token_urlsafe(24)

@@ -98,6 +98,7 @@ def _steps(project: Project, slug: str) -> list[Component | None]:
     links = [
         _link(p.title, p.icon, href(project.id, p.slug), p.slug == slug, _state(p, project))
         for p in PAGES
+        if p.shown(project) or p.slug == slug
     ]
     return [heading, *links, read_only.sidebar_note(project)]
 

@@ -51,10 +51,12 @@ def fit_guard(project: Project) -> Component | None:
     if problem := project.data_problem():
         button = link_button("Go to Data", href(project.id, "data"))
         return empty_state("The data is not ready yet", problem, button, "table")
+    if project.settings.use_time and (problem := project.time_problem()):
+        button = link_button("Go to Model", href(project.id, "model"))
+        return empty_state("The times cannot be read", problem, button, "time")
     if state == "stale":
         title, label = "The model is out of date", "Fit again"
-        changed = " and the ".join(project.changes("fit"))
-        text = f"The {changed} changed after the last fit, so its answers no longer apply."
+        text = project.why_stale()
     else:
         title, label = "No model yet", "Fit the model"
         text = "Fit a model to your data to get answers here. The defaults suit most studies."

@@ -5,7 +5,8 @@ from typing import Any
 from urllib.parse import urlencode
 from uuid import uuid4
 
-from dash import ClientsideFunction, Dash, Input, State, ctx, set_props
+from dash import ClientsideFunction, Dash, Input, State, ctx, dcc, html, set_props
+from dash.development.base_component import Component
 
 PROJECT = State("project", "data")
 """Gives a callback the id of the project on screen."""
@@ -13,6 +14,15 @@ PROJECT = State("project", "data")
 
 def href(project_id: str, slug: str, **query: object) -> str:
     return f"/p/{project_id}/{slug}{_search(query)}"
+
+
+def views(project_id: str, slug: str, titles: dict[str, str], shown: str) -> Component:
+    """Links between a page's views, which the address names as `view`."""
+    links = [
+        dcc.Link(title, href(project_id, slug, view=view), className="active" * (view == shown))
+        for view, title in titles.items()
+    ]
+    return html.Nav(links, className="views")
 
 
 def parse_path(path: str) -> tuple[str, str]:

@@ -63,7 +63,7 @@ def network_legend(
     nodes = [element["data"]["id"] for element in elements if "position" in element]
     layers = {molecules.layers[molecules.find(node)] for node in nodes}
     used = {name for element in elements for name in element["classes"].split()}
-    kinds = EDGE_KINDS | {"own": "Your edit", "cut": "Cut"}
+    kinds = EDGE_KINDS | {"lagged": "Acts at the next visit", "own": "Your edit", "cut": "Cut"}
     return [
         *(
             node_key(layer, colour or own, shape)

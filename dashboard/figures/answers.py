@@ -6,8 +6,8 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
-from dashboard.figures.style import GREY, colours, figure, plain
-from dashboard.figures.words import amount, chance, outcome_name, signed
+from dashboard.figures.style import GREY, colours, faint, figure, plain
+from dashboard.figures.words import amount, chance, clipped, outcome_name, signed
 from modeling.analysis.contrast import Contrast
 from modeling.analysis.distributions import Distribution
 
@@ -53,7 +53,7 @@ def fitted_curves(
                 yaxis="y2",
                 mode="lines",
                 fill="tozeroy",
-                fillcolor=_faint(palette[state]),
+                fillcolor=faint(palette[state]),
                 line_color=palette[state],
                 name=plain(outcome_name(state, labels)),
                 hoverinfo="skip",
@@ -90,9 +90,7 @@ def contribution_bars(contributions: pd.DataFrame, contrast: Contrast) -> go.Fig
         bars,
         font_size=12,
         xaxis={"title": {"text": title, "font_size": 12}, "range": [-reach, reach]},
-        yaxis=_rows(
-            [plain(name[:20] + "…" * (len(name) > 20)) for name in contributions["molecule"]]
-        ),
+        yaxis=_rows([plain(clipped(name, 20)) for name in contributions["molecule"]]),
     )
 
 
@@ -117,9 +115,3 @@ def _rows(names: list[str]) -> dict[str, object]:
         "zeroline": False,
         "fixedrange": True,
     }
-
-
-def _faint(colour: str) -> str:
-    digits = colour.lstrip("#")
-    red, green, blue = bytes.fromhex(digits if len(digits) == 6 else digits * 2)
-    return f"rgba({red},{green},{blue},0.12)"

@@ -1,14 +1,13 @@
 """The modules: their tree, and their activity in each sample."""
 
 from collections.abc import Mapping
-from textwrap import shorten
 
 import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
 from dashboard.figures.style import GREY, MUTED, colours, figure, plain
-from dashboard.figures.words import outcome_name
+from dashboard.figures.words import clipped, outcome_name
 from modeling.analysis.module_tree import module_tree
 
 LOWER, HIGHER = "#5e3c99", "#a67c00"  # for levels; blue and vermilion are the outcomes'
@@ -93,14 +92,7 @@ def module_heatmap(
             "range": [len(order) - 0.5, -0.5],
             "side": "right",
             "tickvals": list(range(len(order))),
-            "ticktext": [
-                plain(
-                    shorten(
-                        f"{name} · {leaders[name]}", 46, placeholder="…", break_on_hyphens=False
-                    )
-                )
-                for name in order
-            ],
+            "ticktext": [plain(clipped(f"{name} · {leaders[name]}", 46)) for name in order],
             "tickfont_size": 11.5,
             "ticklabelstandoff": 6,
             "showgrid": False,

@@ -62,6 +62,12 @@ _STYLES: dict[str, dict[str, Any]] = {
     ".inhibits": {"target-arrow-shape": "tee"},
     ".unsigned": {"target-arrow-shape": "triangle", "target-arrow-fill": "hollow"},
     ".bent": {"curve-style": "unbundled-bezier", "control-point-distances": 56},
+    ".lagged": {
+        "curve-style": "unbundled-bezier",
+        "control-point-distances": -40,  # on the other side from a bent edge
+        "line-style": "dashed",
+        "line-dash-pattern": [2.5, 3.5],
+    },
     ".own": {"line-color": INK, "target-arrow-color": INK},
     ".cut": {"line-style": "dashed", "line-color": INK, "target-arrow-color": INK},
     ":selected": {"underlay-color": ACCENT, "underlay-opacity": 0.25, "underlay-padding": 6},
@@ -102,12 +108,15 @@ def molecule_elements(
         size = 22 if shape in SHAPES[:2] else 27  # pointed shapes look smaller
         node = _node(molecule, molecules.names[at], position, shape, colour, size)
         elements.append(node | {"classes": "focus" * (molecule in focus)})
-    shown = among(edges[edges["lag"] == 0], positions)
+    shown = among(edges[edges["source"] != edges["target"]], positions)
     bent = blocked(positions, list(zip(shown["source"], shown["target"], strict=True)))
     for edge, bend in zip(shown.itertuples(), bent, strict=True):
         classes = edge_kind(edge) + " own" * (edge.origin == "user") + " bent" * bend
         classes += " cut" * ((edge.source, edge.target) in cut)
-        elements.append(_edge(edge.source, edge.target, 1.6, classes))
+        classes += " lagged" if edge.lag else ""
+        elements.append(
+            _edge(edge.source, edge.target, 2.4 if edge.lag else 1.6, classes, edge.lag)
+        )
     return elements
 
 
@@ -134,6 +143,7 @@ def _node(
     return {"data": data, "position": {"x": position[0], "y": position[1]}, "classes": ""}
 
 
-def _edge(source: Any, target: Any, width: float, classes: str) -> Element:
-    data = {"id": json.dumps([source, target]), "source": source, "target": target, "width": width}
+def _edge(source: Any, target: Any, width: float, classes: str, lag: Any = 0) -> Element:
+    id = json.dumps([source, target, lag] if lag else [source, target])
+    data = {"id": id, "source": source, "target": target, "width": width, "lag": lag}
     return {"data": data, "classes": classes}

@@ -5,9 +5,7 @@ from collections.abc import Mapping, Sequence
 import pandas as pd
 import plotly.graph_objects as go
 
-from dashboard.figures.style import CATEGORIES, GREY, colours, figure, plain
-
-SYMBOLS = ("circle", "diamond", "square", "triangle-up", "cross")
+from dashboard.figures.style import CATEGORIES, GREY, colours, figure, plain, symbol
 
 
 def sample_map(
@@ -39,7 +37,7 @@ def sample_map(
         labels = values.astype(str)
         palette = colours(sorted(labels[~blank].unique(), key=lambda label: (len(label), label)))
         traces = [
-            points(labels == label, words.get(label, label), color=colour, symbol=_symbol(number))
+            points(labels == label, words.get(label, label), color=colour, symbol=symbol(number))
             for number, (label, colour) in enumerate(palette.items())
         ]
     if blank.any():
@@ -51,8 +49,3 @@ def sample_map(
         yaxis_title=f"PC2 ({shares[1]:.0%})",
         legend=beside if len(traces) > 4 else {},
     )
-
-
-def _symbol(number: int) -> str:
-    """Five symbols against eight colours: forty labels before a look repeats."""
-    return SYMBOLS[number % len(SYMBOLS)]

@@ -15,6 +15,7 @@ INK, MUTED, RULE, GREY, ACCENT = "#1c2733", "#5b6877", "#e3e8ee", "#aab4c0", "#0
 TOLERANT, SENSITIVE, RESISTANT = "#0072b2", "#d55e00", "#009e73"
 OUTCOME_COLOURS = {"tolerant": TOLERANT, "sensitive": SENSITIVE, "resistant": RESISTANT}
 CATEGORIES = ("#cc79a7", "#e6b800", "#44aa99", "#332288", "#88ccee", "#882255", "#999933", "#555")
+SYMBOLS = ("circle", "diamond", "square", "triangle-up", "cross")
 
 
 def colours(labels: Iterable[str]) -> dict[str, str]:
@@ -23,6 +24,17 @@ def colours(labels: Iterable[str]) -> dict[str, str]:
     others = sorted(set(labels) - set(OUTCOME_COLOURS))
     known = OUTCOME_COLOURS | dict(zip(others, cycle(CATEGORIES)))
     return {label: known[label] for label in labels}
+
+
+def symbol(number: int) -> str:
+    """Five symbols against eight colours: forty labels before a look repeats."""
+    return SYMBOLS[number % len(SYMBOLS)]
+
+
+def faint(colour: str, opacity: float = 0.12) -> str:
+    digits = colour.lstrip("#")
+    red, green, blue = bytes.fromhex(digits if len(digits) == 6 else digits * 2)
+    return f"rgba({red},{green},{blue},{opacity})"
 
 
 def plain(text: object) -> str:

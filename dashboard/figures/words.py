@@ -29,6 +29,20 @@ def amount(value: float, digits: int = 4) -> str:
     return f"{rounded:,.12g}"
 
 
+def auc(value: float) -> str:
+    """Rounded down, so that only a perfect score reads as 1.00."""
+    return f"{int(value * 100 + 1e-6) / 100:.2f}"
+
+
+def clipped(text: str, most: int) -> str:
+    return text[:most] + "…" * (len(text) > most)
+
+
+def moment(time: float, unit: str) -> str:
+    """'24 h', or 'time 3' where the sheet gave no unit."""
+    return f"{amount(time)} {unit}" if unit else f"time {amount(time)}"
+
+
 def signed(value: float) -> str:
     """Two significant digits however small, so that a tiny effect does not read as none."""
     if abs(value) < ROUNDING_ERROR:

@@ -18,14 +18,16 @@ that is out of date. An `InputError` raised in a callback is shown as a notifica
 `href`, `remember`, `go` and `redraw` are in `dashboard.components.navigation`.
 """
 
-from dashboard.pages import ask, data, key_molecules, knockouts, model, network
+from dashboard.pages import ask, data, key_molecules, knockouts, model, network, time, tolerance
 from dashboard.pages.page import Page
 
 PAGES: tuple[Page, ...] = (
     data.PAGE,
+    tolerance.PAGE,
     network.PAGE,
     model.PAGE,
     ask.PAGE,
     key_molecules.PAGE,
     knockouts.PAGE,
+    time.PAGE,
 )

@@ -27,3 +27,4 @@ class Page:
     layout: Callable[[Project, Query], Component]
     register: Callable[[Dash], None]  # adds the page's callbacks
     state: Callable[[Project], StepState] = fit_state  # its mark in the side bar
+    shown: Callable[[Project], bool] = lambda project: True  # whether the side bar lists it

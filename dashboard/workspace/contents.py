@@ -7,6 +7,7 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field, FiniteFloat, ValidationInfo, field_validator
 
+from modeling.analysis.tolerance import Rule
 from modeling.errors import InputError
 
 FORMAT = 1
@@ -56,6 +57,8 @@ class Settings(Record):
     structure: Literal["b0", "b1", "b2", "b3"] = "b3"
     modules: int | None = Field(default=None, ge=1)  # None: chosen from the data
     clinical: tuple[str, ...] = ()  # columns of the sample sheet that count as evidence
+    derived: Rule | None = None  # outcomes from health and load, in place of the sheet's
+    use_time: bool = True
 
     @field_validator("clinical")
     @classmethod
@@ -72,6 +75,7 @@ class Edit(Record):
     source: str
     target: str
     sign: Literal[-1, 0, 1] = 0
+    lag: Literal[0, 1] = 0
 
 
 class Contents(Record):
@@ -106,13 +110,14 @@ class Contents(Record):
         settings = self.settings
         tables = [file.key for file in self.of_kind("samples")]
         tables += sorted(f"{file.layer}:{file.key}" for file in self.of_kind("layer"))
+        tables += ["without health"] * bool(settings.derived)
         inputs: dict[str, object] = {"data": tables, "number of modules": settings.modules}
         if kind == "fit":
             networks = [file.key for file in self.of_kind("network")]
             inputs |= {
-                "outcome": [settings.outcome_column, settings.tolerant],
+                "outcome": [settings.outcome_column, settings.tolerant, repr(settings.derived)],
                 "network": [networks, [edit.model_dump() for edit in self.edits]],
-                "settings": [settings.structure, sorted(settings.clinical)],
+                "settings": [settings.structure, sorted(settings.clinical), settings.use_time],
             }
         return {name: _digest(value) for name, value in inputs.items()}
 

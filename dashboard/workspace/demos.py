@@ -33,8 +33,8 @@ DEMOS = {
     "simulated": Demo(
         "Simulated infection",
         "Made-up data, drawn from a known model: genes, proteins, metabolites, microbes and vital "
-        "signs under two pathogens, with a signed network. Good for trying knockouts; it says "
-        "nothing about real biology.",
+        "signs of tolerant, sensitive and resistant hosts over several visits, with health, load "
+        "and a signed network. It says nothing about real biology.",
         lambda folder: write_study(demo_study(), folder),
         simulated=True,
     ),

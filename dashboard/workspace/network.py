@@ -1,5 +1,6 @@
 """A project's network: its files or the bundled interactions, with the user's edits on top."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from pathlib import Path
@@ -18,6 +19,10 @@ from modeling.study import Study
 REMOVED = "removed by you"
 
 
+class LoopError(InputError):
+    """An edge would close a loop within one visit. Acting at the next visit, it would not."""
+
+
 @dataclass(frozen=True, eq=False)
 class Network:
     molecules: Molecules
@@ -30,9 +35,9 @@ class Network:
     def labels(self) -> dict[str, str]:
         return dict(zip(self.molecules.ids, self.molecules.labels, strict=True))
 
-    def between(self, one: str, other: str) -> pd.Series | None:
-        """The edge that joins two molecules, whichever way it runs."""
-        found = self.edges[_joins(self.edges, [(one, other)])]
+    def between(self, one: str, other: str, lag: int = 0) -> pd.Series | None:
+        """The edge that joins two molecules: whichever way it runs, unless it is lagged."""
+        found = self.edges[_joins(self.edges, [_place(one, other, lag)])]
         return found.iloc[0] if len(found) else None
 
 
@@ -47,7 +52,11 @@ def check(network: Network, edit: Edit) -> None:
     if edit.source == edit.target:
         raise InputError("An edge must join two different molecules.")
     source, target = network.labels[edit.source], network.labels[edit.target]
-    edge = network.between(edit.source, edit.target)
+    edge = network.between(edit.source, edit.target, edit.lag)
+    if edit.lag and edit.action == "reverse":
+        raise InputError(
+            "To turn round an edge that acts at the next visit, remove it and add one."
+        )
     if edge is None and edit.action != "add":
         raise InputError(f"There is no longer an edge between {source} and {target}.")
     if edit.action == "remove":
@@ -55,10 +64,10 @@ def check(network: Network, edit: Edit) -> None:
     # Undirected edges close no loop: they are turned round to make way.
     fixed = network.edges[network.edges["directed"]]
     if edit.action == "reverse":
-        fixed = fixed[~_joins(fixed, [(edit.source, edit.target)])]
-    if loop := closes_cycle(fixed, edit.source, edit.target):
-        raise InputError(
-            f"{source} → {target} would close a loop, which the model cannot hold: "
+        fixed = fixed[~_joins(fixed, [_place(edit.source, edit.target)])]
+    if not edit.lag and (loop := closes_cycle(fixed, edit.source, edit.target)):
+        raise LoopError(
+            f"{source} → {target} would close a loop, which one visit cannot hold: "
             f"{' → '.join(network.labels[step] for step in loop)}. "
             "Remove or reverse one of the loop's other edges first."
         )
@@ -80,18 +89,23 @@ def _unedited(study: Study) -> Network:
 def _edited(base: Network, edits: tuple[Edit, ...]) -> Network:
     if not edits:
         return base
-    last = list({frozenset([edit.source, edit.target]): edit for edit in edits}.values())
-    drawn = edge_table([edit.model_dump() for edit in last if edit.action != "remove"])
-    touched = _joins(base.edges, [(edit.source, edit.target) for edit in last])
-    cut = _joins(base.edges, [(e.source, e.target) for e in last if e.action == "remove"])
+    last = {_place(edit.source, edit.target, edit.lag): edit for edit in edits}
+    drawn = edge_table([edit.model_dump() for edit in last.values() if edit.action != "remove"])
+    touched = _joins(base.edges, last)
+    cut = _joins(base.edges, [place for place, edit in last.items() if edit.action == "remove"])
     edges = [base.edges.loc[~touched, COLUMNS], drawn.assign(origin="user", confidence=1.0)]
     dag = make_dag(pd.concat(edges, ignore_index=True), base.molecules)
     aside = [base.edges.loc[cut, COLUMNS].assign(reason=REMOVED), dag.set_aside, base.set_aside]
     return replace(base, edges=dag.edges, set_aside=pd.concat(aside, ignore_index=True))
 
 
-def _joins(edges: pd.DataFrame, pairs: list[tuple[str, str]]) -> pd.Series:
-    """A mask of the same-visit edges that join any of these pairs, either way round."""
-    wanted = {*pairs, *((other, one) for one, other in pairs)}
-    ends = zip(edges["source"].tolist(), edges["target"].tolist(), strict=True)
-    return pd.Series([pair in wanted for pair in ends], edges.index, bool) & (edges["lag"] == 0)
+def _place(source: str, target: str, lag: int = 0) -> tuple[str, str, int]:
+    """What only one edge can occupy. Two molecules may act on each other only with a lag."""
+    return (source, target, lag) if lag or source < target else (target, source, 0)
+
+
+def _joins(edges: pd.DataFrame, places: Iterable[tuple[str, str, int]]) -> pd.Series:
+    """A mask of the edges in any of these places."""
+    wanted = set(places)
+    own = map(_place, *(edges[name].tolist() for name in ("source", "target", "lag")))
+    return pd.Series([place in wanted for place in own], edges.index, bool)

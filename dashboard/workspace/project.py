@@ -14,8 +14,10 @@ from dashboard.workspace.errors import AccessError
 from dashboard.workspace.jobs import Job, Jobs
 from dashboard.workspace.store import Store
 from modeling import InputError, Model, load_model, load_modules
+from modeling.analysis.tolerance import Rule, has_measures
 from modeling.learning.modules import Modules
 from modeling.study import Study
+from modeling.study.times import read_times
 
 StepState = Literal["todo", "running", "done", "stale"]
 
@@ -60,6 +62,29 @@ class Project:
         """What keeps the data from being fitted, if anything does."""
         return sources.problem_with(self.folder, self.contents)
 
+    def has_health_and_load(self) -> bool:
+        try:
+            return has_measures(self.study())
+        except InputError:
+            return False
+
+    def time_problem(self) -> str | None:
+        """Why the sheet's times cannot be read, if they cannot."""
+        try:
+            read_times(self.study())
+        except InputError as error:
+            return str(error).replace("(--static)", "(on the Model page)")
+        return None
+
+    def has_time(self) -> bool:
+        """Whether the model follows time; until there is one, whether the next fit could."""
+        if self.state("fit") == "done":
+            return self.model().has_time
+        if self.data_problem() or self.time_problem():
+            return False
+        wanted = self.settings.use_time and self.settings.structure == "b3"
+        return wanted and self.study().column("time").nunique() > 1
+
     def network(self) -> network.Network:
         return network.network_of(self.folder, self.contents)
 
@@ -67,16 +92,28 @@ class Project:
         """The fitted model, but never one that is out of date."""
         if "fit" not in self.contents.results or self.changes("fit"):
             raise InputError("The model is missing or out of date. Fit it on the Model page.")
+        if self.unreadable("fit"):
+            raise InputError("The saved model cannot be read. Fit it again on the Model page.")
         return _model(self._result("fit"))
 
     def modules(self) -> Modules | None:
         """The fit's `Modules`, else those discovered apart; None unless they suit today's data."""
         for kind in ("fit", "modules"):
             result = self.contents.results.get(kind)
-            if result and self.contents.inputs("modules").items() <= result.made_from.items():
+            wanted = self.contents.inputs("modules").items()
+            if result and wanted <= result.made_from.items() and not self.unreadable(kind):
                 path = self._result(kind)
                 return _model(path).modules if kind == "fit" else _modules(path)
         return None
+
+    def unreadable(self, kind: JobKind) -> bool:
+        """Whether a result's file is damaged, gone, or in another release's format."""
+        try:
+            if kind in self.contents.results:
+                (_model if kind == "fit" else _modules)(self._result(kind))
+        except (InputError, OSError):
+            return True
+        return False
 
     def export(self, file: IO[bytes]) -> None:
         archive.pack(file, self._store, self.id, self.name, self.contents)
@@ -105,7 +142,12 @@ class Project:
             return "running"
         if kind not in self.contents.results:
             return "todo"
-        return "stale" if self.changes(kind) else "done"
+        return "stale" if self.changes(kind) or self.unreadable(kind) else "done"
+
+    def why_stale(self) -> str:
+        if changed := " and the ".join(self.changes("fit")):
+            return f"The {changed} changed after the last fit, so its answers no longer apply."
+        return "The saved model cannot be read: it is damaged, or from another release."
 
     def changes(self, kind: JobKind) -> list[str]:
         """What has changed since this result was made: "data", "network", "settings" and so on."""
@@ -145,6 +187,12 @@ class Project:
         chosen = {"outcome_column": None if column == "outcome" else column, "tolerant": tolerant}
         self._change(
             lambda now: sources.check(self.folder, now.but(settings=now.settings.but(**chosen)))
+        )
+
+    def derive_outcomes(self, rule: Rule | None) -> None:
+        """Take outcomes from health and load in place of the sheet's; None undoes it."""
+        self._change(
+            lambda now: sources.check(self.folder, now.but(settings=now.settings.but(derived=rule)))
         )
 
     def add_file(self, path: Path) -> None:

@@ -1,5 +1,6 @@
 """From a project's files to its study. Stored files never change, so reading is cached."""
 
+from dataclasses import asdict
 from functools import lru_cache
 from pathlib import Path
 
@@ -7,6 +8,7 @@ import pandas as pd
 
 from dashboard.workspace.contents import Contents, DataFile
 from modeling import InputError
+from modeling.analysis.tolerance import Rule, derive_outcomes, has_measures
 from modeling.network.formats import read_network
 from modeling.study import Study, assemble, read_sheet, read_table
 
@@ -14,6 +16,7 @@ NO_SHEET = (
     "Add a sample sheet: a table with one row a sample, a column called “sample” and a column "
     "of outcomes."
 )
+NO_OUTCOME = "Choose which column of the sample sheet holds the outcome"
 NO_TABLE = "Add a table of measurements, with a row for each molecule and a column for each sample."
 
 _sheet = lru_cache(maxsize=8)(read_sheet)
@@ -43,7 +46,8 @@ def study_of(folder: Path, contents: Contents) -> Study:
         raise InputError(missing)
     settings = contents.settings
     files = tuple(file for file in contents.files if file.kind != "unused")
-    return _study(folder, files, settings.outcome_column, settings.tolerant)
+    study = _study(folder, files, settings.outcome_column, settings.tolerant)
+    return _derived(study, settings.derived) if settings.derived else study
 
 
 def check(folder: Path, contents: Contents) -> Contents:
@@ -58,11 +62,13 @@ def check(folder: Path, contents: Contents) -> Contents:
 
 def problem_with(folder: Path, contents: Contents) -> str | None:
     try:
-        outcomes = study_of(folder, contents).column("outcome").dropna().unique()
+        study = study_of(folder, contents)
     except InputError as error:
         return str(error)
+    outcomes = study.column("outcome").dropna().unique()
     if len(outcomes) == 0:
-        return "Choose which column of the sample sheet holds the outcome."
+        other = ", or derive outcomes from health and load on the Tolerance page"
+        return NO_OUTCOME + other * has_measures(study) + "."
     if len(outcomes) == 1:
         return f"Every sample has the outcome “{outcomes[0]}”. At least two outcomes are needed."
     return None
@@ -72,6 +78,16 @@ def _missing(contents: Contents) -> str | None:
     if not contents.of_kind("samples"):
         return NO_SHEET
     return None if contents.of_kind("layer") else NO_TABLE
+
+
+@lru_cache(maxsize=4)
+def _derived(study: Study, rule: Rule) -> Study:
+    try:
+        return derive_outcomes(study, **asdict(rule))
+    except InputError as error:
+        raise InputError(
+            f"The outcomes cannot be derived as the Tolerance page says. {error}"
+        ) from error
 
 
 @lru_cache(maxsize=4)

@@ -81,6 +81,19 @@ class Store:
             db.execute("BEGIN IMMEDIATE")
             yield db
 
+    def claim(self) -> sqlite3.Connection:
+        """Hold the home until this is closed. SQLite's lock ends with the process."""
+        lock = sqlite3.connect(self.home / "in-use.lock", timeout=0, check_same_thread=False)
+        try:
+            lock.execute("BEGIN EXCLUSIVE")
+        except sqlite3.OperationalError:
+            lock.close()
+            raise InputError(
+                f"CROM3TOP is already running with the projects in {self.home}. Use the link "
+                "that it printed, stop it, or choose another --home."
+            ) from None
+        return lock
+
     def run(self, sql: str, *values: object) -> list[sqlite3.Row]:
         with self._connect() as db:
             return db.execute(sql, values).fetchall()

@@ -7,7 +7,7 @@ from dashboard.workspace.contents import Contents, DataFile, FileKind
 from dashboard.workspace.store import Store
 from modeling import InputError
 from modeling.study import file_kind, layer_name
-from modeling.study.folder import _data_files as study_files
+from modeling.study.folder import data_files
 
 
 def keep(store: Store, project: str, path: Path) -> tuple[DataFile, ...]:
@@ -17,7 +17,7 @@ def keep(store: Store, project: str, path: Path) -> tuple[DataFile, ...]:
             archive.unzip_study(path, scratch)
         elif not path.is_dir():
             return _keep(store, project, [path])
-        found = study_files(path if path.is_dir() else scratch)
+        found = data_files(path if path.is_dir() else scratch)
         if not found:
             raise InputError(f"{path.name} holds no CSV or TSV files.")
         return _keep(store, project, [Path(str(file)) for file in found])
@@ -89,6 +89,7 @@ def _with_fitting_settings(folder: Path, contents: Contents, files: list[DataFil
         outcome_column=outcome,
         tolerant=settings.tolerant if settings.tolerant in labels else None,
         clinical=tuple(name for name in settings.clinical if name in columns),
+        derived=settings.derived if {"health", "load"} <= columns.keys() else None,
     )
     return changed.but(settings=settings, about="")
 

@@ -21,7 +21,8 @@ def _fit(folder: Path, contents: Contents, scratch: Path, progress: Progress) ->
         study,
         structure=settings.structure,
         modules=settings.modules,
-        clinical=settings.clinical,
+        clinical=[name for name in settings.clinical if name not in study.defining],
+        static=not settings.use_time,
         progress=progress,
     )
     model.save(path := scratch / "model.crom3top")

@@ -23,11 +23,13 @@ SIGN_IN = "open the link printed in the window where CROM3TOP was started"
 class Workspace:
     def __init__(self, home: Path | str | None = None) -> None:
         self.store = Store(Path(home or user_data_path("crom3top", appauthor=False)))
+        self._lock = self.store.claim()  # or its jobs would be taken for a stopped server's
         self.store.sweep()
         self.jobs = Jobs(self.store)
 
     def close(self) -> None:
         self.jobs.close()
+        self._lock.close()
 
     def projects(self, user: str | None) -> list[Project]:
         """What this user may open, the latest first."""

@@ -34,6 +34,7 @@ def finished(workspace, project, kind="fit"):
 
 
 def test_a_project_survives_a_restart(workspace, project):
+    workspace.close()
     with closing(Workspace(workspace.store.home)) as restarted:
         study = restarted.open(project.id, OWNER).study()
     assert study.values.shape == (40, 30)
@@ -122,6 +123,20 @@ def test_a_loop_is_refused_and_shown(project):
     assert project.contents.edits == ()
 
 
+def test_a_lagged_edge_closes_no_loop_and_leaves_the_same_visit_alone(project):
+    def between():
+        table = project.network().edges.replace("genes:", "", regex=True)
+        pair = table[table["target"].isin(["G0", "G1"])]
+        return set(zip(pair["source"], pair["target"], pair["lag"], strict=True))
+
+    project.edit_network(edge("add", "G1", "G0", -1).but(lag=1))
+    assert between() == {("G0", "G1", 0), ("G1", "G0", 1)}
+    project.edit_network(edge("remove", "G0", "G1"))
+    assert between() == {("G1", "G0", 1)}
+    project.edit_network(edge("remove", "G1", "G0").but(lag=1))
+    assert between() == set()
+
+
 def test_undirected_edges_make_way_for_an_edit(project, tmp_path):
     text = "source,target,directed\nG0,G1,False\nG1,G2,False\nG2,G3,False\n"
     project.add_file(written(tmp_path, "network.csv", text))
@@ -176,9 +191,26 @@ def test_a_job_can_fail_be_cancelled_or_be_interrupted(workspace, project):
     assert (project.job("fit").state, project.state("fit")) == ("cancelled", "todo")
 
     # What a killed server leaves behind.
+    workspace.close()
     workspace.store.run("INSERT INTO jobs (project, kind) VALUES (?, 'fit')", project.id)
     with closing(Workspace(workspace.store.home)) as restarted:
         assert restarted.open(project.id, OWNER).job("fit").state == "interrupted"
+
+
+def test_a_second_server_leaves_running_jobs_alone(workspace, project):
+    workspace.store.run("INSERT INTO jobs (project, kind) VALUES (?, 'fit')", project.id)
+    with pytest.raises(InputError, match="already running"):
+        Workspace(workspace.store.home)
+    assert project.job("fit").running
+
+
+def test_a_damaged_model_offers_a_refit(workspace, project):
+    project = finished(workspace, project)
+    project.contents.results["fit"].within(project.folder).write_bytes(b"damaged")
+    assert (project.state("fit"), project.modules()) == ("stale", None)
+    assert "cannot be read" in str(fit_guard(project))
+    assert "Fit again" in str(fit_guard(project))
+    assert finished(workspace, project).state("fit") == "done"
 
 
 def test_a_newer_home_is_refused(workspace):

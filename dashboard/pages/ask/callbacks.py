@@ -10,11 +10,13 @@ from dashboard.components.gestures import gestures
 from dashboard.components.navigation import PROJECT, go, href
 from dashboard.components.question import Question
 from dashboard.components.variable_search import register_variable_search
-from dashboard.pages.ask import new_samples, panels
+from dashboard.pages.ask import new_samples, panels, visits
 from dashboard.pages.ask.evidence import control, name_of, rows
 from dashboard.pages.ask.layout import invitation
 from dashboard.session import open_project
 from modeling import InputError, Model
+from modeling.analysis.answer import Answer
+from modeling.analysis.questions import TIME
 
 QUESTION = State("ask-question", "data")
 
@@ -23,6 +25,7 @@ def register(app: Dash) -> None:
     register_variable_search(app, "ask-search")
     register_variable_search(app, "ask-target")
     new_samples.register(app)
+    visits.register(app)
     _register_browser(app)
     _register_evidence(app)
     _register_answers(app)
@@ -44,6 +47,7 @@ def _register_browser(app: Dash) -> None:
         Output("ask-question", "data"),
         Input(control("value", ALL), "value"),
         Input(control("state", ALL), "value"),
+        Input("ask-history", "data"),
         State("ask-sample", "value"),
         PROJECT,
     )
@@ -100,9 +104,11 @@ def _register_answers(app: Dash) -> None:
     )
     def answer(sent: dict[str, Any], project_id: str) -> Any:
         try:
-            model, evidence = _read(sent, project_id)
-            measured = bool(evidence.keys() - model.variables.keys())
-            return panels.answer_panel(model, model.query(evidence), measured), sent["number"]
+            model, evidence, answer = _read(sent, project_id)
+            measured = (
+                bool(evidence.keys() - {*model.variables, TIME}) or "earlier" in sent["query"]
+            )
+            return panels.answer_panel(model, answer, measured, evidence.get(TIME)), sent["number"]
         except InputError as error:  # the last answer must not stay beside the new evidence
             return error_message(str(error)), sent["number"]
 
@@ -119,8 +125,7 @@ def _register_answers(app: Dash) -> None:
         if not sent:
             raise PreventUpdate
         try:
-            model, evidence = _read(sent, project_id)
-            answer = model.query(evidence)
+            model, evidence, answer = _read(sent, project_id)
         except InputError:
             return [html.P("There is no answer yet.", className="muted")] * 3
         return (
@@ -144,7 +149,7 @@ def _changed(model: Model, given: dict[str, Any], gesture: dict[str, Any]) -> di
     return given | {name: None for name in added if name not in given}
 
 
-def _read(sent: dict[str, Any], project_id: str) -> tuple[Model, dict[str, Any]]:
+def _read(sent: dict[str, Any], project_id: str) -> tuple[Model, dict[str, Any], Answer]:
     project = open_project(project_id)
-    model = project.model()
-    return model, Question.of(sent["query"]).evidence(model, project.study())
+    model, study, question = project.model(), project.study(), Question.of(sent["query"])
+    return model, question.evidence(model, study), question.answer(model, study)

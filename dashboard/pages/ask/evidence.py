@@ -14,6 +14,7 @@ from dashboard.components import icon
 from dashboard.components.variable_search import describe
 from dashboard.figures.words import amount
 from modeling import Model
+from modeling.analysis.questions import TIME
 from modeling.study.transforms import COUNTS
 
 STEPS = 200  # along a slider
@@ -53,7 +54,8 @@ def condition_selects(model: Model, given: Mapping[str, Any], from_sample: bool)
 
 def rows(model: Model, given: Mapping[str, Any], measured: Mapping[str, Any]) -> list[Component]:
     """A row for each level in `given`. None starts at the `measured` value, or a typical one."""
-    levels = {describe(model, n)[0]: v for n, v in given.items() if n not in model.variables}
+    others = (*model.variables, TIME)
+    levels = {describe(model, n)[0]: v for n, v in given.items() if n not in others}
     known = {**measured, **{name: value for name, value in given.items() if value}}
     ranges = model.ranges(list(levels), pathogen=known.get("pathogen"), host=known.get("host"))
     return [
@@ -86,6 +88,7 @@ def _row(model: Model, name: str, value: Any, marks: pd.Series, from_sample: boo
             id=control("value", name),
             value=str(value).removesuffix(".0"),
             size="xs",
+            placeholder="Not known",
             w=104,
             **named,
         ),

@@ -13,6 +13,7 @@ from dashboard.components.trust import chance_warning
 from dashboard.components.variable_search import variable_search
 from dashboard.pages.ask import new_samples
 from dashboard.pages.ask.evidence import condition_selects, rows
+from dashboard.pages.ask.visits import time_fields
 from dashboard.pages.page import Query
 from dashboard.workspace import Project
 from modeling import InputError, Model
@@ -29,9 +30,10 @@ def layout(project: Project, query: Query) -> Component:
         back = link_button("Ask about one host", href(project.id, "ask"), primary=False)
         body = new_samples.layout(project)
         return page_frame("Ask", LEAD, chance_warning(model), body, actions=back)
-    question, refusal = Question.of(query), None
+    refusal = None
     try:
-        model.query(question.evidence(model, project.study()))
+        question = Question.of(query)
+        question.answer(model, project.study())
     except InputError as error:
         question, refusal = Question(), note(str(error), "This link's question was left out", True)
     to_file = href(project.id, "ask", view="file")
@@ -44,8 +46,9 @@ def layout(project: Project, query: Query) -> Component:
         html.Div(columns, className="ask"),
         *(
             dcc.Store(id=f"ask-{name}")
-            for name in ("gesture", "question", "sent", "answered", "settled")
+            for name in ("gesture", "visit-gesture", "question", "sent", "answered", "settled")
         ),
+        dcc.Store(id="ask-history", data=question.history()),
         last_question(),
         actions=[
             link_button("Use a file of new samples", to_file, primary=False),
@@ -85,6 +88,7 @@ def _evidence(project: Project, model: Model, question: Question) -> Component:
         "What you know",
         variable_search("ask-search", model, placeholder=words, **label),
         html.Div(rows(model, given, measured) or invitation(bool(question.sample)), id="ask-rows"),
+        time_fields(model, study, question),
         html.Div(selects, className="conditions"),
         actions=dcc.Link("Clear", href=href(project.id, "ask"), className="small"),
     )

@@ -12,6 +12,7 @@ from plotly.io.json import to_json_plotly
 
 from dashboard.components import card, column, error_message, icon, note, table
 from dashboard.components.number_columns import formatted
+from dashboard.components.times import time_unit
 from dashboard.components.upload import UPLOAD_LIMIT
 from dashboard.figures.words import outcome_name
 from dashboard.session import current_workspace, open_project
@@ -29,14 +30,15 @@ ALIGN = (
 
 
 def layout(project: Project) -> Component:
-    layers = examples(project.model().molecules.by_layer, 6)
+    model = project.model()
+    layers = examples(model.molecules.by_layer, 6)
     data: dict[str, Any] = {
         "data-calls": f"/api/projects/{project.id}/calls",
         "data-limit": UPLOAD_LIMIT,
     }
     formats = (
         f"CSV or TSV, one table a layer ({layers}), in your study's units. Choose them together; "
-        "a sample sheet can add the pathogen, host and load."
+        f"a sample sheet can add the {'subject, time, ' * model.has_time}pathogen, host and load."
     )
     words = [html.Strong("Drop new samples here"), html.Span(formats, className="muted small")]
     return card(
@@ -98,12 +100,21 @@ def _samples_in_rows(model: Model, values: pd.DataFrame) -> pd.DataFrame:
 
 def _results(model: Model, study: Study, calls: pd.DataFrame, aligned: bool) -> list[Any]:
     columns = [column("sample", "Sample", pinned="left", width=130, flex=0)]
+    if model.has_time:
+        unit = time_unit(model)
+        columns.append(column("time", f"Time ({unit})" if unit else "Time", "~g", minWidth=70))
     for state in model.states:
         name = outcome_name(state, model.labels)
         columns += [
-            formatted(f"p_{state}", f"Chance {name}", "chance", cellClass="strong-number"),
+            formatted(
+                f"p_{state}",
+                f"{'Ends up' if model.has_time else 'Chance'} {name}",
+                "chance",
+                cellClass="strong-number",
+            ),
             formatted(f"low_{state}", f"{state} from", "chance", minWidth=80),
             formatted(f"high_{state}", f"{state} to", "chance", minWidth=80),
+            *[formatted(f"now_{state}", f"{state} now", "chance")] * model.has_time,
         ]
     columns += [column("molecules_used", "Molecules used", ",")]
     warned = calls.loc[calls["warning"] != "", "warning"]

@@ -6,11 +6,13 @@ from dash import html
 from dash.development.base_component import Component
 
 from dashboard.components import graph, hint, icon
+from dashboard.components.question import chances
+from dashboard.components.times import STATE_NOW, time_unit
 from dashboard.components.trust import warning_notes
 from dashboard.components.variable_search import describe
 from dashboard.figures.answers import contribution_bars
 from dashboard.figures.style import colours
-from dashboard.figures.words import amount, chance, chance_range, outcome_name, signed
+from dashboard.figures.words import amount, chance, chance_range, moment, outcome_name, signed
 from dashboard.pages.ask.evidence import conditions, control
 from modeling import Model
 from modeling.analysis.answer import Answer
@@ -22,7 +24,9 @@ BASE_RATE = "How common the outcome was in training, given any pathogen, host an
 INTERVAL = "A 90% interval: how much the probability could differ with other training subjects."
 
 
-def answer_panel(model: Model, answer: Answer, measured: bool) -> list[Component]:
+def answer_panel(
+    model: Model, answer: Answer, measured: bool, time: Value | None = None
+) -> list[Component]:
     probabilities, palette = answer.probabilities, colours(model.states)
     lead = (
         TOLERANT if TOLERANT in probabilities else max(probabilities, key=probabilities.__getitem__)
@@ -36,8 +40,10 @@ def answer_panel(model: Model, answer: Answer, measured: bool) -> list[Component
         beneath += [hint("Base rate", BASE_RATE), f" {chance(answer.base_rates[lead])}."]
     else:
         beneath += ["So far this is the ", hint("base rate", BASE_RATE), "."]
+    verb = "ends up" if model.has_time else "is"
+    now = _now(model, answer, time) if model.has_time else None
     words = [
-        html.H2(f"chance that this host is {outcome_name(lead, model.labels)}"),
+        html.H2(f"chance that this host {verb} {outcome_name(lead, model.labels)}"),
         html.Div(beneath, className="muted"),
     ]
     number = html.Strong(
@@ -45,7 +51,7 @@ def answer_panel(model: Model, answer: Answer, measured: bool) -> list[Component
     )
     keys = {"dot": "Probability", "band": "90% interval", "base": "Base rate"}
     return [
-        html.Div([number, html.Div(words)], className="headline"),
+        html.Div([number, html.Div(words), now], className="headline"),
         *warning_notes(answer.warnings),
         html.Div(
             [
@@ -60,6 +66,18 @@ def answer_panel(model: Model, answer: Answer, measured: bool) -> list[Component
             className="legend gauge-legend",
         ),
     ]
+
+
+def _now(model: Model, answer: Answer, time: Value | None) -> Component:
+    when = "now" if time is None else f"at {moment(model.reader.time(time), time_unit(model))}"
+    palette = colours(model.states)
+    lines = [
+        html.Span([html.Strong(chance(share), style={"color": palette[state]}), f" {state}"])
+        for state, share in answer.now.items()
+    ]
+    return html.Div(
+        [html.H3(hint(f"State {when}", STATE_NOW)), *lines], id="ask-now", className="now"
+    )
 
 
 def _gauge(model: Model, answer: Answer, state: str, colour: str) -> list[Component]:
@@ -90,6 +108,8 @@ def moved_panel(model: Model, answer: Answer, evidence: dict[str, Value]) -> lis
     if any(name == "load" or name.startswith(MODULE) for name in evidence):
         text = "The load and modules count in the answer too, but have no bar."
         parts.append(html.P(text, className="muted small"))
+    if model.has_time:
+        parts.append(html.P("The bars are for this visit only.", className="muted small"))
     return parts
 
 
@@ -122,6 +142,5 @@ def expected_panel(
         guess = [f"{label}: about ", html.Strong(value), f"{units} (90% between {low} and {high})."]
         lines.append(f"{label} is already in the evidence." if name in evidence else guess)
     if "pathogen" in conditions(model) and "pathogen" not in evidence:
-        shares = answer.probabilities_of("pathogen").items()
-        lines.append("Pathogen: " + ", ".join(f"{chance(p)} {state}" for state, p in shares) + ".")
+        lines.append(f"Pathogen: {chances(answer.probabilities_of('pathogen'))}.")
     return [html.P(line) for line in lines]

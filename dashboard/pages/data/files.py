@@ -3,13 +3,18 @@
 from typing import Any
 
 import dash_mantine_components as dmc
+import numpy as np
+import pandas as pd
 from dash import html
 from dash.development.base_component import Component
 
 from dashboard.components import icon
+from dashboard.figures.words import amount, moment
 from dashboard.workspace import DataFile, Project
+from modeling import InputError
 from modeling.study import Study
 from modeling.study.sheet import STANDARD_COLUMNS
+from modeling.study.times import read_times
 from modeling.study.transforms import recognise
 from modeling.wording import count, examples
 
@@ -76,6 +81,24 @@ def _row(project: Project, study: Study | None, file: DataFile) -> Component:
     return html.Div(parts, className="row")
 
 
+def _times(study: Study | None) -> str:
+    """How the times were read, if they could be."""
+    try:
+        times = read_times(study) if study else None
+    except InputError:
+        return ""
+    if study is None or times is None or np.isnan(times.values).all():
+        return ""
+    read = pd.Series(times.values, study.column("time"))
+    known = read.dropna().sort_values()
+    ends = [f"“{known.index[end]}” as {moment(known.iloc[end], times.unit)}" for end in (0, -1)]
+    span = f"from {ends[0]} to {ends[1]}"
+    if not times.unit:
+        span = f"plain numbers from {amount(known.min())} to {amount(known.max())}"
+    blank = f"; {count(read.isna().sum(), 'sample')} with none" * read.hasnans
+    return f"Read {count(known.nunique(), 'time')}: {span}{blank}."
+
+
 def _understood(project: Project, study: Study | None, file: DataFile) -> list[str]:
     """One line on what the file holds, then anything that the user should check."""
     if file.kind == "unused":
@@ -91,7 +114,11 @@ def _understood(project: Project, study: Study | None, file: DataFile) -> list[s
         groups = {"Recognised": table.columns[known], "Other": table.columns[~known]}
         columns = [f"{word} columns: {examples(c, 8)}." for word, c in groups.items() if len(c)]
         respelt = [n for n in (study.notes if study else ()) if n.startswith("Sample sheet,")]
-        return [" ".join([f"{count(len(table), 'sample')}.", *columns]), *respelt]
+        return [
+            " ".join([f"{count(len(table), 'sample')}.", *columns, _times(study)]),
+            *respelt,
+            *filter(None, [project.time_problem() if study else None]),
+        ]
     if file.kind == "network":
         if study is None:
             return [f"{count(len(table), 'edge')}.", *notes]

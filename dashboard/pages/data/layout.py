@@ -6,7 +6,7 @@ from typing import Any
 import dash_mantine_components as dmc
 import pandas as pd
 import plotly.graph_objects as go
-from dash import html
+from dash import dcc, html
 from dash.development.base_component import Component
 
 from dashboard.components import card, graph, link_button, note, page_frame, stat, table
@@ -99,11 +99,16 @@ def _both_words(study: Study, state: str) -> str:
 
 
 def _outcome(project: Project, study: Study) -> Component:
+    outcomes = study.column("outcome")
+    states = sorted(outcomes.dropna().unique(), key=lambda state: (state != "tolerant", state))
+    derive = href(project.id, "tolerance", view="outcomes")
+    if project.settings.derived:
+        change = link_button("Change or undo", derive, primary=False)
+        counts = html.Div(_counts(study, states))
+        return card("Outcome", counts, html.Div(change), lead="Derived from health and load.")
     sheet = project.read(project.contents.of_kind("samples")[0])
     chosen = project.settings.outcome_column or "outcome"
     columns = [c for c in sheet if 2 <= sheet[c].nunique() <= MOST_STATES or c == chosen]
-    outcomes = study.column("outcome")
-    states = sorted(outcomes.dropna().unique(), key=lambda state: (state != "tolerant", state))
     labels = [study.labels.get(state, state) for state in states]
     choice: dict[str, Any] = {"allowDeselect": False, "disabled": not project.can_edit}
     unnamed = "No label means tolerant yet, so answers will use your labels as they are."
@@ -128,6 +133,9 @@ def _outcome(project: Project, study: Study) -> Component:
         ),
         html.Div(_counts(study, states)),
         html.P(unnamed, className="caution small") if states and "tolerant" not in states else None,
+        dcc.Link("Or derive outcomes from health and load", derive)
+        if project.has_health_and_load()
+        else None,
     )
 
 

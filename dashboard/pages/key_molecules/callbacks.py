@@ -6,6 +6,7 @@ from dash import ClientsideFunction, Dash, Input, Output, State, set_props
 from dash.exceptions import PreventUpdate
 
 from dashboard.components.navigation import PROJECT, go, href, remember
+from dashboard.components.times import ANY_TIME
 from dashboard.pages.key_molecules.layout import detail
 from dashboard.session import open_project
 
@@ -22,12 +23,14 @@ def register(app: Dash) -> None:
         Input("key-kind", "value"),
         Input("key-state", "value"),
         Input("key-host", "value"),
+        Input("key-time", "value"),
         PROJECT,
         prevent_initial_call=True,
     )
-    def choose(kind: str, state: str, host: str, project_id: str) -> None:
+    def choose(kind: str, state: str, host: str, time: str, project_id: str) -> None:
         several = len(open_project(project_id).model().variables["host"]) > 1
-        go(href(project_id, "key-molecules", kind=kind, state=state, host=host * several))
+        choices = {"host": host * several, "time": time * (time != ANY_TIME)}
+        go(href(project_id, "key-molecules", kind=kind, state=state, **choices))
 
     @app.callback(
         Output("key-detail", "children"),
@@ -42,4 +45,4 @@ def register(app: Dash) -> None:
         view["item"] = rows[0]["id"]
         remember(**view)
         set_props("key-view", {"data": view})
-        return detail(open_project(project_id), view["item"], view["host"])
+        return detail(open_project(project_id), view["item"], view["host"], view["time"])

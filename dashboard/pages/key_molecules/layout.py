@@ -19,6 +19,7 @@ from dashboard.components import (
 )
 from dashboard.components.navigation import href
 from dashboard.components.question import Question
+from dashboard.components.times import comparable_times, time_select
 from dashboard.components.trust import chance_warning
 from dashboard.components.variable_search import describe, module_summary
 from dashboard.figures.answers import fitted_curves
@@ -47,12 +48,21 @@ def layout(project: Project, query: Query) -> Component:
     kind = "modules" if query.get("kind") == "modules" else "molecules"
     state = query.get("state") if query.get("state") in model.states else None
     host = query.get("host") if query.get("host") in model.variables["host"] else None
-    ranking = _ranking(model, kind, state, host)
+    time = query.get("time") if query.get("time") in comparable_times(model) else None
+    ranking = _ranking(model, kind, state, host, time)
     chosen = (
         ranking["id"][ranking["id"] == query.get("item")].tolist() or ranking["id"].tolist()[:1]
     )
-    view = {"kind": kind, "state": state, "host": host, "item": next(iter(chosen), None)}
-    panel = detail(project, chosen[0], host) if chosen else html.P("This model has no modules.")
+    view = {
+        "kind": kind,
+        "state": state,
+        "host": host,
+        "time": time,
+        "item": next(iter(chosen), None),
+    }
+    panel = (
+        detail(project, chosen[0], host, time) if chosen else html.P("This model has no modules.")
+    )
     parts = [
         _table(model, ranking, kind, state, chosen),
         html.Div(panel, id="key-detail", className="card"),
@@ -63,21 +73,23 @@ def layout(project: Project, query: Query) -> Component:
         chance_warning(model),
         html.Div(parts, className="with-panel"),
         dcc.Store(id="key-view", data=view),
-        actions=_choices(model, kind, state, host),
+        actions=[time_select("key-time", model, time), *_choices(model, kind, state, host)],
     )
 
 
-def detail(project: Project, item: str, host: str | None) -> list[Component | None]:
+def detail(
+    project: Project, item: str, host: str | None, time: str | None
+) -> list[Component | None]:
     model, study = project.model(), project.study()
     name, label, kind = describe(model, item)
-    fitted = model.distribution(name, study, host=host)
+    fitted = model.distribution(name, study, host=host, time=time)
     figure = fitted_curves(fitted, study.column("outcome"), model.labels)
     place = {"module": name.removeprefix(MODULE)} if name.startswith(MODULE) else {"molecule": name}
-    ask = href(project.id, "ask", **Question(((name, "high"),)).query())
+    ask = href(project.id, "ask", **Question(((name, "high"),)).at(time).query())
     links = [link_button("Ask with it", ask)]
     if "module" in place or study.molecules.matches(name):
         links.append(link_button("See in network", href(project.id, "network", **place), False))
-    caption = "Curves are the fitted model; dots are your samples"
+    caption = "Curves are the fitted model; dots are your samples" + " at that time" * bool(time)
     return [
         html.Div([html.H2(label), html.P(kind, className="muted small")]),
         graph("key-curves", figure, "levels", 290),
@@ -86,13 +98,15 @@ def detail(project: Project, item: str, host: str | None) -> list[Component | No
     ]
 
 
-def _ranking(model: Model, kind: str, state: str | None, host: str | None) -> pd.DataFrame:
+def _ranking(
+    model: Model, kind: str, state: str | None, host: str | None, time: str | None
+) -> pd.DataFrame:
     if kind == "modules":
-        ranking = model.rank_modules(state=state, host=host)
+        ranking = model.rank_modules(state=state, host=host, time=time)
         leaders = ranking["module"].map(module_summary(model.modules)["leaders"])
         ranking = ranking.assign(id=[MODULE + name for name in ranking["module"]], leaders=leaders)
     else:
-        ranking = model.rank(state=state, host=host)
+        ranking = model.rank(state=state, host=host, time=time)
     higher = [text.removeprefix("higher in ") for text in ranking["direction"]]
     ranking = ranking.assign(rank=ranking.index + 1, direction=higher)
     return ranking.drop(columns=["difference", "kl_unadjusted"], errors="ignore")

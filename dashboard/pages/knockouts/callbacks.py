@@ -11,6 +11,7 @@ from dashboard.components import error_message, notify
 from dashboard.components.gestures import gestures
 from dashboard.components.navigation import PROJECT, go, href, remember
 from dashboard.components.question import Question
+from dashboard.components.times import ANY_TIME
 from dashboard.components.variable_search import describe, register_variable_search
 from dashboard.figures.neighbourhoods import touching
 from dashboard.figures.placement import Positions
@@ -90,7 +91,7 @@ def _register_results(app: Dash) -> None:
         else:
             view = canvas.canvas(model, plan, experiment, result, found)
             set_props("knockouts-canvas", {"children": view})
-        if len(model.edges):
+        if len(experiment.edges):
             set_props("knockouts-screen", {"selectedRows": results.cut_rows(experiment, plan)})
         summary = results.summary(model, plan, experiment, result)
         return summary, results.changes(model, plan), results.shifts_card(result)
@@ -128,6 +129,12 @@ def _register_choices(app: Dash) -> None:
                 notify("There is no evidence yet. Set some on the Ask page first.")
                 set_props("knockouts-start", {"value": start_choice(plan)})
                 return
+        go(href(project_id, "knockouts", **replace(plan, start=start).query()))
+
+    @app.callback(Input("knockouts-time", "value"), PLAN, PROJECT, prevent_initial_call=True)
+    def choose_time(time: str, query: dict[str, Any], project_id: str) -> None:
+        plan = Plan.of(query)
+        start = plan.start.at(None if time == ANY_TIME else time)
         go(href(project_id, "knockouts", **replace(plan, start=start).query()))
 
     @app.callback(
@@ -169,7 +176,7 @@ def _changed(project: Project, plan: Plan, gesture: dict[str, Any], found: str) 
 
 
 def _edge_choices(model: Model, molecule: str) -> list[dict[str, str]]:
-    edges = touching(model.edges, [molecule])[["source", "target"]].to_numpy().tolist()
+    edges = touching(canvas.same_visit(model), [molecule])[["source", "target"]].to_numpy().tolist()
     choices = {
         " → ".join(model.molecules.labels[model.molecules.find(end)] for end in edge): [edge]
         for edge in edges[:MOST_OFFERED]

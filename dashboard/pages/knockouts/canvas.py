@@ -2,6 +2,7 @@
 
 from uuid import uuid4
 
+import pandas as pd
 from dash import html
 from dash.development.base_component import Component
 
@@ -18,6 +19,11 @@ from modeling.analysis.questions import MODULE
 HEIGHT = "max(340px, 100vh - 345px)"
 
 
+def same_visit(model: Model) -> pd.DataFrame:
+    """The edges that a knockout acts on."""
+    return model.edges[model.edges["lag"] == 0]
+
+
 def needed(plan: Plan, result: Knockout, found: str | None = None) -> list[str]:
     """The molecules that have to be drawn. `found` is the one in the search box."""
     changed = [*(end for cut in plan.cuts for end in cut), *plan.clamps, found]
@@ -31,8 +37,10 @@ def canvas(
     leading = experiment.screen.head(5)[["source_id", "target_id"]].to_numpy().ravel()
     wanted = needed(plan, result, found) or list(leading) or model.rank()["id"].head(12).tolist()
 
-    nodes = surroundings(model.edges, list(dict.fromkeys(wanted)), result.shifts["id"].tolist())
-    edges = near.among(model.edges, nodes)
+    nodes = surroundings(
+        experiment.edges, list(dict.fromkeys(wanted)), result.shifts["id"].tolist()
+    )
+    edges = near.among(experiment.edges, nodes)
     positions = place(nodes, zip(edges["source"], edges["target"], strict=True))
     drawn = elements(model, plan, result, positions)
     view = network_view("knockouts-graph", drawn, legend(model, plan, drawn), "knockout", HEIGHT)
@@ -43,7 +51,7 @@ def elements(model: Model, plan: Plan, result: Knockout, positions: Positions) -
     shifts = result.shifts[result.shifts["id"].isin(positions)].set_index("id")["shift"]
     colours = dict.fromkeys(positions, UNMOVED) | shifts.map(shift_colour).to_dict()
     return molecule_elements(
-        model.molecules, model.edges, positions, plan.clamps, colours, plan.cuts
+        model.molecules, same_visit(model), positions, plan.clamps, colours, plan.cuts
     )
 
 

@@ -8,6 +8,7 @@ from dash.development.base_component import Component
 
 from dashboard.components import card, fit_guard, note, page_frame
 from dashboard.components.question import last_question, sample_choices, training_note
+from dashboard.components.times import exact, time_select
 from dashboard.components.trust import chance_warning
 from dashboard.components.variable_search import variable_search
 from dashboard.pages.knockouts import results
@@ -16,8 +17,9 @@ from dashboard.pages.knockouts.plan import Plan
 from dashboard.pages.page import Query
 from dashboard.workspace import Project
 from modeling import InputError, Model
+from modeling.analysis.questions import TIME
 
-LEAD = "Cut edges or hold molecules in a simulated experiment, and see what follows."
+LEAD = "Simulate cutting edges or holding molecules, and see what follows."
 AVERAGE, ASK, SAMPLE = "average", "ask", "sample:"
 
 
@@ -51,13 +53,17 @@ def layout(project: Project, query: Query) -> Component:
         chance_warning(model),
         refusal,
         training_note(model, project.study(), plan.start.sample),
-        _unmeasured_note(model) if experiment.average and plan.start.query() else None,
+        _unmeasured_note(model) if experiment.average and start_choice(plan) != AVERAGE else None,
         html.Div([html.Div(left, className="stack"), panel], className="with-panel knockouts"),
         dcc.Store(id="knockouts-plan", data=plan.query()),
         dcc.Store(id="knockouts-gesture"),
         dcc.Download(id="knockouts-download"),
         last_question(),
-        actions=[html.Label("Start from", htmlFor="knockouts-start"), _start(project, model, plan)],
+        actions=[
+            html.Label("Start from", htmlFor="knockouts-start"),
+            _start(project, model, plan),
+            _time(project, model, plan),
+        ],
     )
 
 
@@ -90,8 +96,16 @@ def _start(project: Project, model: Model, plan: Plan) -> Component:
     )
 
 
+def _time(project: Project, model: Model, plan: Plan) -> Component:
+    """A sample, or a course typed on Ask, brings its own time."""
+    time = plan.start.evidence(model, project.study()).get(TIME)
+    own = bool(plan.start.sample or plan.start.earlier)
+    shown = None if time is None else exact(model.reader.time(time))
+    return time_select("knockouts-time", model, shown, disabled=own)
+
+
 def start_choice(plan: Plan) -> str:
-    if plan.start.given:
+    if plan.start.at(None).given or plan.start.earlier:
         return ASK
     return SAMPLE + plan.start.sample if plan.start.sample else AVERAGE
 

@@ -8,7 +8,7 @@ from typing import Any, Literal
 
 from pydantic import TypeAdapter, ValidationError
 
-from dashboard.components.question import Question
+from dashboard.components.question import INCOMPLETE, Question
 from dashboard.components.variable_search import describe
 from dashboard.workspace import Project
 from modeling import InputError, Model, Study
@@ -31,7 +31,7 @@ class Plan:
             cuts = _CUTS.validate_json(query.get("cut", "[]"))
             return cls(Question.of(query), cuts, _CLAMPS.validate_json(query.get("hold", "{}")))
         except ValidationError:
-            raise InputError("The address is incomplete. Copy the whole link again.") from None
+            raise InputError(INCOMPLETE) from None
 
     def query(self) -> dict[str, Any]:
         changes = {"cut": self.cuts, "hold": self.clamps}
@@ -74,4 +74,4 @@ class Plan:
 
 @lru_cache(maxsize=4)
 def _experiment(model: Model, study: Study, start: Question) -> Experiment:
-    return model.experiment(start.evidence(model, study))
+    return model.experiment(start.evidence(model, study), start.visits(model, study))

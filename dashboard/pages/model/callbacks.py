@@ -29,6 +29,7 @@ def register(app: Dash) -> None:
         State("model-count", "value"),
         State("model-structure", "value", allow_optional=True),
         State("model-clinical", "value", allow_optional=True),
+        State("model-time", "checked", allow_optional=True),
         PROJECT,
         prevent_initial_call=True,
     )
@@ -39,13 +40,16 @@ def register(app: Dash) -> None:
         count: int,
         structure: str,
         clinical: list[str],
+        use_time: bool | None,
         project_id: str,
     ) -> None:
         if not clicked():
             return
         project, fitting = open_project(project_id), ctx.triggered_id == "model-fit"
-        advanced = {"structure": structure, "clinical": clinical} if fitting else {}
-        project.update_settings(modules=None if automatic else count, **advanced)
+        advanced = {"structure": structure, "clinical": clinical, "use_time": use_time is not False}
+        project.update_settings(
+            modules=None if automatic else count, **(advanced if fitting else {})
+        )
         project.start("fit" if fitting else "modules")
         redraw()
 

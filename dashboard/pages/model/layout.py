@@ -22,6 +22,10 @@ STRUCTURES = {
     "b1": ("Network only (B1)", "The outcome, pathogen and load act on every molecule."),
     "b0": ("Independent molecules (B0)", "No network and no load: the simplest comparison."),
 }
+USE_TIME = (
+    "Follows each subject from visit to visit, with the recommended structure. Off, each sample "
+    "is judged alone. Takes effect when you fit."
+)
 GIVEAWAY = (
     "A column recorded after the outcome was known, such as symptoms, treatment or survival time, "
     "can give the outcome away: answers then look sure and predict nothing. Choose only what you "
@@ -47,15 +51,18 @@ def layout(project: Project, query: Query) -> Component:
 
 def _fit_card(project: Project) -> Component:
     state = project.state("fit")
-    changed = " and the ".join(project.changes("fit"))
+    timed = "with" if project.has_time() else "without"
     title, lead = {
         "todo": (
             "Fit the model",
             "This finds modules, fits and checks. The defaults suit most studies.",
         ),
         "running": ("Fitting the model", "You can leave this page meanwhile."),
-        "stale": ("The model is out of date", f"The {changed} changed after the last fit."),
-        "done": ("The model is up to date", f"{STRUCTURES[project.settings.structure][0]}."),
+        "stale": ("The model is out of date", project.why_stale()),
+        "done": (
+            "The model is up to date",
+            f"{STRUCTURES[project.settings.structure][0]}, {timed} time.",
+        ),
     }[state]
     locked = state == "running" or not project.can_edit
     button = dmc.Button(
@@ -64,8 +71,21 @@ def _fit_card(project: Project) -> Component:
         variant="default" if state == "done" else "filled",
         disabled=locked,
     )
-    parts = job_progress(project, "fit"), _advanced(project, locked)
+    parts = job_progress(project, "fit"), *_use_time(project, locked), _advanced(project, locked)
     return card(title, *parts, lead=lead, actions=button)
+
+
+def _use_time(project: Project, locked: bool) -> list[Component | None]:
+    if project.study().column("time").isna().all():
+        return []
+    wanted = project.settings.use_time
+    switch = dmc.Switch(
+        id="model-time", label="Use time", description=USE_TIME, checked=wanted, disabled=locked
+    )
+    if wanted and (problem := project.time_problem()):
+        text = problem.replace("(on the Model page)", "(turn off “Use time” below)")
+        return [note(text, "The times cannot be read", warning=True), switch]
+    return [switch]
 
 
 def _advanced(project: Project, locked: bool) -> Component:
@@ -80,13 +100,13 @@ def _advanced(project: Project, locked: bool) -> Component:
         label="Structure",
         value=settings.structure,
     )
-    barred = (*NEVER_EVIDENCE, settings.outcome_column)
+    barred = (*NEVER_EVIDENCE, settings.outcome_column, *project.study().defining)
     columns: Any = [name for name in project.study().samples if name not in barred]
     clinical = dmc.MultiSelect(
         id="model-clinical",
         label="Sample sheet columns to use as evidence",
         data=columns,
-        value=list(settings.clinical),
+        value=[name for name in settings.clinical if name in columns],
         placeholder="Such as age or sex" if columns else "The sheet has no other columns",
         disabled=locked or not columns,
     )

@@ -10,6 +10,7 @@ from dashboard.components import card, graph, hint, icon, link_button, stat
 from dashboard.components.navigation import href
 from dashboard.components.trust import chance_warning
 from dashboard.figures.answers import held_out_calls
+from dashboard.figures.words import auc
 from dashboard.workspace import Project
 from modeling import Model
 from modeling.analysis.accuracy import Accuracy
@@ -45,7 +46,10 @@ def verdict_card(project: Project) -> Component:
 
 def _scores(accuracy: Accuracy) -> Component:
     scores = [
-        stat(f"{int(accuracy.auc * 100 + 1e-6) / 100:.2f}", [hint("Held-out AUC", AUC), "; chance is 0.50"]),
+        stat(
+            auc(accuracy.auc),
+            [hint("Held-out AUC", AUC), "; chance is 0.50"],
+        ),
         stat(
             f"{accuracy.log_loss:.2f}", [hint("Held-out log loss", LOG_LOSS), "; lower is better"]
         ),

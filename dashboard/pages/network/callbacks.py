@@ -2,6 +2,7 @@
 
 from typing import Any
 
+import dash_mantine_components as dmc
 from dash import ALL, Dash, Input, Output, State, no_update, set_props
 
 from dashboard.components import error_message, notify
@@ -13,6 +14,7 @@ from dashboard.pages.network.panel import action, panel
 from dashboard.pages.page import Query
 from dashboard.session import open_project
 from dashboard.workspace import Edit, Project
+from dashboard.workspace.network import LoopError
 from modeling import InputError
 
 QUERY = State("network-query", "data")
@@ -45,7 +47,7 @@ def register(app: Dash) -> None:
             if nodes:
                 go(href(project_id, "network", module=nodes[-1]["id"]))
             return no_update
-        selected = [edges[-1]["source"], edges[-1]["target"]] if edges else None
+        selected = [edges[-1]["source"], edges[-1]["target"], edges[-1]["lag"]] if edges else None
         selected = [nodes[-1]["id"]] if nodes else selected
         return panel(project, view, selected), selected
 
@@ -77,6 +79,7 @@ def register(app: Dash) -> None:
         State("network-source", "value", allow_optional=True),
         State("network-target", "value", allow_optional=True),
         State("network-sign", "value", allow_optional=True),
+        State("network-lag", "checked", allow_optional=True),
         State("network-graph-positions", "data", allow_optional=True),
         SELECTED,
         QUERY,
@@ -86,23 +89,24 @@ def register(app: Dash) -> None:
     def act(_: object, listed: list[list[Any]], *state: Any) -> None:
         if not (button := clicked()):
             return
-        source, target, sign, positions, selected, query, project_id = state
+        source, target, sign, lag, positions, selected, query, project_id = state
         project, name = open_project(project_id), button["action"]
         if name == "tidy":
             if project.can_edit:
                 project.place_nodes(view_of(project, query).key, {})
             redraw()
-        elif name == "add":
-            edge = {"action": name, "source": source or "", "target": target or ""}
-            _add(project, Edit.model_validate(edge | {"sign": int(sign)}), query, positions)
+        elif name in ("add", "add-lagged"):
+            edge = {"action": "add", "source": source or "", "target": target or ""}
+            kind = {"sign": int(sign), "lag": int(bool(lag) or name == "add-lagged")}
+            _add(project, Edit.model_validate(edge | kind), query, positions)
         else:
             if name == "undo":
                 project.undo_edit()
             else:
-                source, target, sign = listed[button["row"]]
+                source, target, sign, lag = listed[button["row"]]
                 if name == "reverse":
                     source, target = target, source
-                _edit(project, Edit(action=name, source=source, target=target, sign=sign))
+                _edit(project, Edit(action=name, source=source, target=target, sign=sign, lag=lag))
             _show(project, query, positions, selected)
 
 
@@ -116,12 +120,16 @@ def _add(project: Project, edit: Edit, query: Query, positions: Positions | None
     try:
         _edit(project, edit)
     except InputError as error:
-        set_props("network-refusal", {"children": error_message(str(error))})
+        parts = [error_message(str(error))]
+        if isinstance(error, LoopError) and project.has_time():
+            way_out = "Let it act at the next visit instead"
+            parts.append(dmc.Button(way_out, id=action("add-lagged"), variant="light"))
+        set_props("network-refusal", {"children": dmc.Stack(parts, gap="xs")})
         return
     ends = (edit.source, edit.target)
     if positions and not positions.keys().isdisjoint(ends):
         set_props("network-dialog", {"opened": False})
-        _show(project, query, positions, list(ends), also=ends)
+        _show(project, query, positions, [*ends, edit.lag], also=ends)
     else:
         go(href(project.id, "network", molecule=edit.source))
 
@@ -130,7 +138,7 @@ def _show(
     project: Project,
     query: Query,
     positions: Positions | None,
-    selected: list[str] | None,
+    selected: list[Any] | None,
     also: tuple[str, ...] = (),
 ) -> None:
     """Bring the page up to date after an edit, without moving anything on the canvas."""

@@ -30,6 +30,8 @@ from modeling import InputError
 from modeling.wording import count
 
 LEAD = "Which molecules act on which. Knockouts follow these edges."
+LAG = "For slow effects and feedback loops. Knockouts do not follow such an edge."
+NO_LAG = "This takes a model that uses time."
 MOST_LISTED = 2000
 REASONS = {
     "not measured": "One end was not measured",
@@ -45,7 +47,7 @@ def view_of(project: Project, query: Query) -> View:
     network, modules = project.network(), project.modules()
     return View.of(
         network.molecules,
-        network.edges[network.edges["lag"] == 0],
+        network.edges,
         None if modules is None else modules.table(),
         query.get("molecule", ""),
         query.get("module", ""),
@@ -131,6 +133,13 @@ def edge_form(project: Project, source: str | None) -> Component:
         molecule_search("network-source", molecules, source, label="From"),
         dmc.SegmentedControl(id="network-sign", data=signs, value="1"),
         molecule_search("network-target", molecules, label="To"),
+        dmc.Checkbox(
+            id="network-lag",
+            label="Acts at the next visit",
+            description=LAG if project.has_time() else NO_LAG,
+            disabled=not project.has_time(),
+            radius="sm",
+        ),
         html.Div(id="network-refusal"),
         dmc.Button("Add this edge", id=action("add"), ml="auto"),
     ]
@@ -174,6 +183,7 @@ def _listed(project: Project, edges: pd.DataFrame) -> pd.DataFrame:
     labels = project.network().labels
     names = {end: edges[end].map(labels).fillna(edges[end]) for end in ("source", "target")}
     effect = edges["sign"].map({1: "Activates", -1: "Inhibits", 0: "Unknown"})
+    effect = effect.mask(edges["lag"] > 0, effect + ", at the next visit")
     return pd.DataFrame(names | {"sign": effect, "confidence": edges["confidence"]})
 
 

@@ -33,9 +33,9 @@ def action(name: str, row: int = -1) -> dict[str, Any]:
     return {"type": "network-action", "action": name, "row": row}
 
 
-def panel(project: Project, view: View, selected: list[str] | None = None) -> Parts:
-    """`selected` is one molecule's id, or the two ends of an edge."""
-    if selected and len(selected) == 2:
+def panel(project: Project, view: View, selected: list[Any] | None = None) -> Parts:
+    """`selected` is one molecule's id, or an edge's two ends and its lag."""
+    if selected and len(selected) == 3:
         edge = project.network().between(*selected)
         if edge is not None:
             return _edge(project, edge)
@@ -124,14 +124,15 @@ def _edge_row(project: Project, edge: Any, molecule: str, row: int) -> Component
     )
     buttons = []
     if project.can_edit:
-        for name, symbol in [("reverse", "reverse"), ("remove", "trash")]:
+        for name, symbol in [("reverse", "reverse")] * (not edge.lag) + [("remove", "trash")]:
             title = f"{name.title()} {labels[edge.source]} to {labels[edge.target]}"
             label: dict[str, Any] = {"aria-label": title}
             button = dmc.ActionIcon(
                 icon(symbol), id=action(name, row), variant="subtle", color="gray", **label
             )
             buttons.append(html.Span(button, title=title))
-    return _row(html.Span([source, f" {ARROWS[edge_kind(edge)]} ", target]), "", *buttons)
+    ends = html.Span([source, f" {ARROWS[edge_kind(edge)]} ", target])
+    return _row(ends, "at the next visit" * edge.lag, *buttons)
 
 
 def _edge(project: Project, edge: Any) -> Parts:
@@ -139,20 +140,21 @@ def _edge(project: Project, edge: Any) -> Parts:
     origin = ORIGINS.get(edge.origin, "")
     if edge.origin != "user" and edge.confidence != DEFAULTS["confidence"]:
         origin += f", confidence {edge.confidence:.2f}"
+    when = " at the next visit" if edge.lag else ""
     unknown = f"Its direction is unknown. The model has to pick one: {source} → {target}."
     buttons = [
         dmc.Button("Reverse", id=action("reverse", 0), variant="default", size="xs"),
         dmc.Button("Remove", id=action("remove", 0), variant="light", color="red", size="xs"),
     ]
     return [
-        *_heading(f"{source} {VERBS[edge_kind(edge)]} {target}", f"{origin}."),
+        *_heading(f"{source} {VERBS[edge_kind(edge)]} {target}{when}", f"{origin}."),
         None if edge.directed else html.P(unknown, className="small"),
-        dmc.Group(buttons, gap=8) if project.can_edit else None,
+        dmc.Group(buttons[-1:] if edge.lag else buttons, gap=8) if project.can_edit else None,
         html.Div([_row(_link(project, edge[end]), "") for end in ("source", "target")]),
         _listed([edge]),
     ]
 
 
 def _listed(edges: list[Any]) -> Component:
-    data = [[edge.source, edge.target, int(edge.sign)] for edge in edges]
+    data = [[edge.source, edge.target, int(edge.sign), int(edge.lag)] for edge in edges]
     return dcc.Store(id="network-listed", data=data)

@@ -52,14 +52,13 @@ class Sorting:
     @property
     def sentence(self) -> str:
         rule = self.rule
-        side = "above" if rule.higher_is_better == (rule.margin >= 0) else "below"
-        bar = f"{abs(rule.margin):g} {side} what is expected" if rule.margin else "expected"
+        bar = f"{'higher' if rule.higher_is_better else 'lower'} than expected at that load"
+        if rule.margin:
+            bar += f" by more than {rule.margin:g}"
         limit = f"{rule.resistant_up_to:,.12g}"
         return (
             f"A subject is resistant if its {rule.load} load is at most {limit}. "
-            f"Otherwise it is tolerant if its {rule.health} health is "
-            f"{'higher' if rule.higher_is_better else 'lower'} than {bar} at that load, and "
-            "sensitive if not."
+            f"Otherwise it is tolerant if its {rule.health} health is {bar}, and sensitive if not."
         )
 
 
