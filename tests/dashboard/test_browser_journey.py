@@ -6,7 +6,7 @@ import pandas as pd
 import pytest
 from playwright.sync_api import expect
 
-from dashboard.figures.words import amount, chance, signed
+from dashboard.figures.words import amount, auc, chance, signed
 from modeling import load_model, read_study, simulate
 from modeling.simulation.planted import plant
 from modeling.study import write_study
@@ -106,8 +106,9 @@ def discover_and_fit(page, folder):
     model = load_model(download(page, page.get_by_role("link", name="Model file"), folder))
     assert len(model.modules) == 3
     expect(page.locator(".verdict")).to_have_text(model.accuracy.sentence)
-    scores = model.accuracy.auc, model.accuracy.log_loss, model.accuracy.base_log_loss
-    expect(page.locator("#model-scores strong")).to_have_text([f"{s:.2f}" for s in scores])
+    losses = model.accuracy.log_loss, model.accuracy.base_log_loss
+    scores = [auc(model.accuracy.auc), *(f"{loss:.2f}" for loss in losses)]
+    expect(page.locator("#model-scores strong")).to_have_text(scores)
     return model
 
 
