@@ -67,18 +67,19 @@ def serve(host: str, port: int, home: Path | None, no_browser: bool) -> None:
 
 
 @main.command()
-@click.argument("study", type=PATH)
+@click.argument("studies", type=PATH, nargs=-1, required=True, metavar="STUDY...")
 @click.option("-o", "--output", type=PATH, required=True, help="The model file to write.")
 @click.option("--structure", type=click.Choice(["b0", "b1", "b2", "b3"], False), default="b3")
 @module_count
 @click.option("--network", metavar="FILE|none", help="In place of the study's or the bundled one.")
+@click.option("--target-host", metavar="NAME", help="The host to answer for, of several.")
 @click.option("--static", is_flag=True, help="Leave the sheet's times unused.")
 @click.option("--outcome", default="outcome", metavar="COLUMN", help="The column of outcomes.")
 @click.option("--tolerant", metavar="LABEL", help="The outcome that means tolerant.")
 @click.option("--evidence", multiple=True, metavar="COLUMN", help="A sheet column to use as well.")
 @seeded
 def fit(
-    study: Path,
+    studies: tuple[Path, ...],
     output: Path,
     network: str | None,
     outcome: str,
@@ -86,15 +87,24 @@ def fit(
     evidence: tuple[str, ...],
     **settings: Any,
 ) -> None:
-    """Fit and calibrate a model on a study folder."""
+    """Fit and calibrate a model on one study folder, or on several joined."""
     from modeling.network.edges import edge_table
     from modeling.network.formats import read_network
+    from modeling.study import join_studies
 
     if not output.parent.is_dir():
         raise InputError(
             f"There is no folder {output.parent} to write the model in. Make it first."
         )
-    data = _read(study, tolerant=tolerant, outcome=outcome)
+    read = [_read(study, tolerant=tolerant, outcome=outcome) for study in studies]
+    data = join_studies(read)
+    _say(
+        *(
+            note
+            for note in data.notes
+            if not any(note.endswith(n) for own in read for n in own.notes)
+        )
+    )
     if network:
         data = replace(data, network=edge_table() if network == "none" else read_network(network))
     model = modeling.fit(data, clinical=evidence, progress=lambda stage, _: _say(stage), **settings)
@@ -154,6 +164,7 @@ def query(
 @model_file
 @click.option("--of-modules", is_flag=True, help="Rank the modules.")
 @click.option("--state", metavar="OUTCOME", help="Rank for this outcome against the others.")
+@click.option("--host", help="Rank in this host, and not the target.")
 @click.option("--time", help="Rank at this time of a time course.")
 def rank(model: Path, of_modules: bool, **where: str | None) -> None:
     """The key molecules by KL divergence, best first."""
@@ -172,6 +183,15 @@ def knockout(model: Path, evidence: tuple[str, ...], earlier: Earlier) -> None:
     experiment = modeling.load_model(model).experiment(_pairs(evidence), _visits(earlier))
     _say(*experiment.answer.warnings)
     _print(experiment.screen)
+
+
+@main.command()
+@model_file
+@evidence_pairs
+@click.option("--to", required=True, metavar="HOST", help="The host whose profile is wanted.")
+def translate(model: Path, evidence: tuple[str, ...], to: str) -> None:
+    """The profile expected in another host. Give host=NAME with the evidence."""
+    _print(modeling.load_model(model).translate(_pairs(evidence), to))
 
 
 @main.command()

@@ -6,21 +6,23 @@ from typing import TYPE_CHECKING, Any
 from modeling.errors import InputError
 
 if TYPE_CHECKING:
+    from modeling.analysis.tolerance import derive_outcomes
     from modeling.fitting import fit
     from modeling.learning.modules import Modules, discover_modules, load_modules
     from modeling.model import Model, load_model
     from modeling.simulation.demo import demo_study
     from modeling.simulation.planted import simulate
-    from modeling.study import Study, read_study
+    from modeling.study import Study, join_studies, read_study
 
 # Imported on first use, so that the command line starts without waiting for SciPy.
 _HOMES = {
+    "analysis.tolerance": ["derive_outcomes"],
     "fitting": ["fit"],
     "learning.modules": ["Modules", "discover_modules", "load_modules"],
     "model": ["Model", "load_model"],
     "simulation.demo": ["demo_study"],
     "simulation.planted": ["simulate"],
-    "study": ["Study", "read_study"],
+    "study": ["Study", "join_studies", "read_study"],
 }
 __all__ = [
     "InputError",
@@ -28,8 +30,10 @@ __all__ = [
     "Modules",
     "Study",
     "demo_study",
+    "derive_outcomes",
     "discover_modules",
     "fit",
+    "join_studies",
     "load_model",
     "load_modules",
     "read_study",

@@ -7,85 +7,143 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
+from modeling.analysis.questions import matching_hosts
+from modeling.analysis.species import Transfer
 from modeling.errors import InputError
-from modeling.inference.discrete import HOST
+from modeling.inference.discrete import HOST, OUTCOME
 from modeling.knowledge.interactions import bundled_network
 from modeling.learning.engine import STRUCTURES, Engine, Settings
 from modeling.learning.modules import Modules
-from modeling.learning.pipeline import Learned, can_follow, learn
+from modeling.learning.pipeline import FEWEST_SUBJECTS, can_follow, learn
 from modeling.learning.training import Training
-from modeling.model import UNCALIBRATED, Model
+from modeling.model import Model
 from modeling.network.acyclic import Dag, make_dag
+from modeling.notes import describe_fit
 from modeling.progress import Progress, silent
+from modeling.study import Study, join_studies
 from modeling.study.clinical import split_clinical
-from modeling.study.study import Study
-from modeling.study.times import read_times
-from modeling.study.transforms import AS_GIVEN
-from modeling.wording import count
+from modeling.study.clock import Clock
+from modeling.study.coding import UNSTATED, state_codes
+from modeling.wording import examples
 
 
 def fit(
-    study: Study,
+    study: Study | Sequence[Study],
     *,
     structure: str = "b3",
     modules: int | None = None,
     clinical: Sequence[str] = (),
     static: bool = False,
+    target_host: str | None = None,
     seed: int = 0,
     progress: Progress = silent,
     executor: Executor | None = None,
 ) -> Model:
     """Fit and calibrate a model, on the study's network or else on the bundled interactions.
 
-    `modules` is how many to find (by default, as many as the data supports), and `clinical` names
-    sample sheet columns to use as evidence. The sheet's times are used unless `static`. Folds run
-    on `executor`, or on a few threads.
+    Several studies are joined; the model is then for `target_host` (by default humans, or else the
+    first study's host) and borrows from the others. `modules` is how many to find (by default, as
+    many as the data supports), and `clinical` names sample sheet columns to use as evidence. The
+    sheet's times are used unless `static`. Folds run on `executor`, or on a few threads.
     """
     if structure.lower() not in STRUCTURES:
         raise InputError(f"There is no structure '{structure}'. Choose {', '.join(STRUCTURES)}.")
     settings = Settings(structure.lower(), modules, seed)
     progress("Preparing the data and the network", 0.02)
-    study, categorical = split_clinical(study, clinical)
-    training = Training.of(study, categorical)
+    joined = join_studies([study] if isinstance(study, Study) else list(study))
+    study, categorical = split_clinical(joined, clinical)
+    training = _with_target(Training.of(study, categorical), target_host)
     if not static and STRUCTURES[settings.structure].modules:
         training = _with_time(training, study, seed)
     dag = _dag(study, training, settings)
     learned = learn(training, dag.edges, settings, progress, executor)
-    engine, samples = learned.engine, learned.held_out["sample"]
+    engine, transfer = learned.engine, None
+    found = Modules(study.molecules, training.samples, engine.clusters)
     subjects = study.column("subject").fillna(study.samples.index.to_series())
+    held_out = learned.held_out.assign(subject=learned.held_out["sample"].map(subjects).astype(str))
+    if len(training.hosts) > 1:
+        progress("Fitting the target host alone, to compare", 0.96)
+        alone = _target_alone(training, dag, settings, executor) if len(held_out) else held_out
+        table = _subject_table(training, engine, subjects, found.names)
+        target, states = (
+            training.sheet.states[HOST][training.sheet.target],
+            training.sheet.states[OUTCOME],
+        )
+        transfer = Transfer(target, engine.borrowing.sharing, table, held_out, alone, states)
     return Model(
         study.name,
         settings,
         engine.predictor,
         engine.dynamics,
-        learned.calibration,
-        Modules(study.molecules, training.samples, engine.clusters),
+        learned.calibrations,
+        found,
         dag.edges.assign(weight=_weights(engine, dag)),
         dag.set_aside,
-        learned.held_out.assign(subject=samples.map(subjects).astype(str)),
+        held_out,
+        transfer,
+        study.matching,
         study.labels,
-        _notes(study, training, dag, learned),
+        describe_fit(study, training, dag, learned, transfer),
     )
+
+
+def _with_target(training: Training, name: str | None) -> Training:
+    hosts, codes = training.sheet.states[HOST], training.sheet.codes[HOST]
+    fitting = matching_hosts(name or "human", hosts)
+    if name and not fitting and hosts != (UNSTATED,):
+        raise InputError(f"No study has the host '{name}'. Choose among {examples(hosts, 12)}.")
+    target = next(int(code) for code in codes if code in fitting or not fitting)
+    return replace(training, sheet=replace(training.sheet, target=target))
 
 
 def _with_time(training: Training, study: Study, seed: int) -> Training:
-    times = read_times(study)
-    own = times.values[study.samples.index.get_indexer(list(training.samples))]
-    sheet = training.sheet.timed(own, times.unit)
+    names, target = training.sheet.states[HOST], training.sheet.target
+    hosts = (
+        state_codes(study.column(HOST), names)
+        if len(names) > 1
+        else np.zeros(len(study.samples), int)
+    )
+    if study.column("time")[hosts == target].nunique() < 2:
+        return training
+    clock = Clock.learn(study, hosts, names, target)
+    times = clock.read(study, hosts)[study.samples.index.get_indexer(list(training.samples))]
+    sheet = training.sheet.timed(times, clock)
     return replace(training, sheet=sheet) if can_follow(sheet, seed) else training
 
 
+def _target_alone(
+    training: Training, dag: Dag, settings: Settings, executor: Executor | None
+) -> pd.DataFrame:
+    """Held-out calls from fits that never see the other hosts, if it can be fitted alone."""
+    own, sheet = training.select(training.hosts[training.sheet.target]), training.sheet
+    states = sheet.states | {HOST: (sheet.states[HOST][sheet.target],)}
+    codes = own.sheet.codes | {HOST: np.zeros(len(own.sheet), int)}
+    alone = replace(own.sheet, states=states, codes=codes, target=0)
+    if alone.count(alone.subjects).min() < FEWEST_SUBJECTS or (
+        sheet.has_time and not can_follow(alone, settings.seed)
+    ):
+        return pd.DataFrame()
+    own = replace(own, sheet=alone, kinds=(training.kinds[sheet.target],), only_complete=True)
+    return learn(own, dag.edges, settings, silent, executor).held_out
+
+
+def _subject_table(
+    training: Training, engine: Engine, subjects: pd.Series, modules: list[str]
+) -> pd.DataFrame:
+    sheet = training.sheet
+    who = {name: np.array(sheet.states[name])[sheet.codes[name]] for name in (HOST, OUTCOME)}
+    names = subjects[list(training.samples)].to_numpy()
+    table = pd.DataFrame({"subject": names, **who, "weight": engine.borrowing.weights})
+    table = table.join(pd.DataFrame(engine.activities.T, columns=modules))[sheet.labelled]
+    return table.groupby(["subject", *who], sort=False, as_index=False).mean()
+
+
 def _weights(engine: Engine, dag: Dag) -> np.ndarray:
-    """Each edge's, in the main host."""
+    """Each edge's, in the target host."""
     if dag.edges.empty:
         return np.zeros(0)
-    parameters, ends = (
-        engine.predictor.parameters,
-        tuple(dag.edges[["target_index", "source_index"]].to_numpy(int).T),
-    )
-    weights = parameters.responses[parameters.discrete.joint([HOST], {}).argmax()].wiring.weights[
-        ends
-    ]
+    ends = tuple(dag.edges[["target_index", "source_index"]].to_numpy(int).T)
+    weights = engine.predictor.parameters.responses[engine.predictor.target].wiring.weights[ends]
     if engine.dynamics:
         weights = np.where(dag.edges["lag"] > 0, engine.dynamics.memory.lagged[ends], weights)
     return weights
@@ -106,39 +164,3 @@ def _dag(study: Study, training: Training, settings: Settings) -> Dag:
         dag.edges[~idle].reset_index(drop=True),
         pd.concat([dag.set_aside, aside], ignore_index=True),
     )
-
-
-def _notes(study: Study, training: Training, dag: Dag, learned: Learned) -> tuple[str, ...]:
-    kinds = {pair for host in training.kinds for pair in host.items() if pair[1] != AS_GIVEN}
-    notes = [
-        f"{layer}: read as raw {kind} and put on a log scale." for layer, kind in sorted(kinds)
-    ]
-    source = "The network" if study.network is not None else "The bundled STRING interactions"
-    if len(dag.edges) or len(dag.set_aside):
-        reasons = [
-            f"{n:,} {reason}" for reason, n in dag.set_aside["reason"].value_counts().items()
-        ]
-        aside = f" Set aside: {', '.join(reasons)}." if reasons else ""
-        notes.append(f"{source} gave {count(len(dag.edges), 'edge')}.{aside}")
-    else:
-        notes.append("The model has no edges between molecules.")
-    if found := len(learned.engine.clusters.activities):
-        members = (learned.engine.clusters.assignment >= 0).sum()
-        notes.append(
-            f"{count(found, 'module')} hold {members:,} of {len(study.molecules):,} molecules."
-        )
-    if dynamics := learned.engine.dynamics:
-        span = f"{dynamics.knots[0]:g} to {dynamics.knots[-1]:g} {dynamics.unit}".strip()
-        labels = (
-            "each subject's final outcome"
-            if dynamics.phases.hidden_onset
-            else "each sample's state"
-        )
-        notes.append(f"Subjects are followed through time ({span}), with labels read as {labels}.")
-        if untimed := np.isnan(training.sheet.times).sum():
-            notes.append(
-                f"With no time, and so no part in the time course: {count(untimed, 'sample')}."
-            )
-    elif study.column("time").nunique() > 1:
-        notes.append("Time is not used: each sample is judged alone.")
-    return (*notes, *([] if learned.calibration.curves else [UNCALIBRATED]))

@@ -18,8 +18,11 @@ from modeling.analysis.distributions import Distribution, distribution, ranges
 from modeling.analysis.knockouts import Experiment, Knockout
 from modeling.analysis.prediction import aligned, predict
 from modeling.analysis.questions import Reader, Value, subject_of
+from modeling.analysis.species import Transfer
+from modeling.analysis.translation import translate
 from modeling.errors import InputError
 from modeling.inference.discrete import HOST, OUTCOME
+from modeling.inference.hosts import as_host, host_weights
 from modeling.inference.predictor import Predictor
 from modeling.inference.temperature import Calibration
 from modeling.inference.temporal.dynamics import Dynamics, between_knots
@@ -29,16 +32,12 @@ from modeling.inference.verdict import Verdict
 from modeling.learning.engine import Settings
 from modeling.learning.modules import Modules
 from modeling.molecules import Molecules
+from modeling.study.cases import Cases
 from modeling.study.study import Study
-from modeling.study.times import read_times
 from modeling.wording import examples
 
 Given = Mapping[str, Value] | None
 Visits = Sequence[Mapping[str, Value]]
-UNCALIBRATED = (
-    "There are too few independent subjects to check the model on (it takes 3 in each outcome), "
-    "so every probability is the base rate."
-)
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,11 +53,13 @@ class Model:
     settings: Settings
     predictor: Predictor  # with time, for a sample of unknown time
     dynamics: Dynamics | None  # has the time's `unit`, and the study's times as `knots`
-    calibration: Calibration
+    calibrations: tuple[Calibration, ...]  # one a host
     modules: Modules
     edges: pd.DataFrame  # those in use, by molecule id, with their standardised `weight`
     set_aside: pd.DataFrame  # the other edges, each with its `reason`
-    held_out: pd.DataFrame  # sample, subject, outcome, p_<state>, time
+    held_out: pd.DataFrame  # the target host's: sample, subject, outcome, p_<state>, time
+    transfer: Transfer | None  # what was borrowed, if there are several hosts
+    matching: pd.DataFrame | None  # as `Study.matching`
     labels: dict[str, str]  # outcome -> the user's own word for it
     notes: tuple[str, ...]  # what the fit did, as sentences
 
@@ -74,6 +75,10 @@ class Model:
     @property
     def states(self) -> tuple[str, ...]:
         return self.variables[OUTCOME]
+
+    @property
+    def target_host(self) -> str:
+        return self.variables[HOST][self.predictor.target]
 
     @property
     def has_load(self) -> bool:
@@ -94,9 +99,8 @@ class Model:
 
     @cached_property
     def reader(self) -> Reader:
-        return Reader(
-            self.predictor, self.modules, self.labels, self.dynamics.unit if self.dynamics else None
-        )
+        clock = self.dynamics.clock if self.dynamics else None
+        return Reader(self.predictor, self.modules, self.labels, clock, self.matching)
 
     def query(self, evidence: Given = None, earlier: Visits = ()) -> Answer:
         """P(outcome | evidence), and whatever else follows from the evidence.
@@ -104,19 +108,21 @@ class Model:
         With time, the evidence may give a `time`, and `earlier` the same subject's earlier visits.
         """
         cases = self.reader.course(evidence if evidence is not None else {}, earlier)
-        if self.dynamics:
-            series = Series(self.predictor, self.dynamics, cases, self.calibration)
-            verdict: Verdict = TimeVerdict.of(series, self.calibration)
-        else:
-            verdict = Verdict(self.predictor, self.calibration, next(self.predictor.batches(cases)))
-        notes, spreads = (
-            self._standing_warnings(),
-            self.predictor.scales[verdict.batch.host].range.spread,
-        )
-        if len(unused := cases.positions[np.isnan(spreads[cases.positions])]):
-            names = examples([self.molecules.labels[i] for i in unused])
-            notes.append(f"Left out, having never varied in the training data: {names}.")
-        return Answer(self.reader, verdict, self.contrast, notes)
+        chances = host_weights(self.predictor, cases)[-1]
+        hosts = np.argsort(-chances, kind="stable")[: np.count_nonzero(chances)]
+        by_host = [(chances[host], self._verdict(as_host(cases, host), host)) for host in hosts]
+        unused = cases.positions[~self.predictor.scales[hosts[0]].varied[cases.positions]]
+        names = examples([self.molecules.labels[i] for i in unused])
+        notes = [f"Left out, having never varied in this host's training data: {names}."]
+        return Answer(self.reader, by_host, self.contrast, notes * bool(names))
+
+    def translate(self, evidence: Given, to: str, earlier: Visits = ()) -> pd.DataFrame:
+        """The profile expected in the host `to`, given another host's sample as evidence.
+
+        molecule (in that host's symbols), layer, id, expected, low, high (90%; in its units) and
+        level (standard deviations from its average), furthest from average first.
+        """
+        return translate(self.query(evidence, earlier), self._host(to))
 
     def predict(self, study: Study, *, align: bool = False) -> pd.DataFrame:
         """sample, p_<state>, their intervals and a warning. The study's outcomes are not read.
@@ -126,9 +132,14 @@ class Model:
         assumes a similar mix of outcomes.
         """
         cases, warnings = self.reader.study(study)
-        predictor = aligned(self.predictor, cases) if align else self.predictor
-        warnings |= dict.fromkeys(self._standing_warnings(), np.ones(len(cases), bool))
-        calls = predict(predictor, self.dynamics, self.calibration, cases, warnings)
+        predictor = self.predictor
+        if align:  # every host would look alike, so an unknown one is taken for the target
+            hosts = cases.codes.get(HOST, np.full(len(cases), -1))
+            cases = replace(
+                cases, codes=cases.codes | {HOST: np.where(hosts < 0, predictor.target, hosts)}
+            )
+            predictor = aligned(predictor, cases)
+        calls = predict(predictor, self.dynamics, self.calibrations, cases, warnings)
         calls.insert(0, "sample", study.samples.index)
         return calls
 
@@ -168,7 +179,8 @@ class Model:
         """One subject from its samples up to a time: smoothed before it, and forecast beyond it."""
         cases = self.reader.study(subject_of(study, subject))[0]
         cases = cases.select(cases.times <= (np.inf if until is None else self.reader.time(until)))
-        return Course(self.reader, self._dynamics(), self.calibration, cases)
+        host = int(host_weights(self.predictor, cases).sum(axis=0).argmax())
+        return Course(self.reader, self._dynamics(), self.calibrations[host], as_host(cases, host))
 
     def trajectories(self, name: str, *, host: str | None = None) -> pd.DataFrame:
         """outcome, time, expected, low, high: a module's, a molecule's or the load's usual course.
@@ -197,7 +209,7 @@ class Model:
         )
         if time is None:
             return found
-        times = read_times(study, self._dynamics().unit).values
+        times = self.reader.study(study)[0].times
         gaps = pd.Series(np.abs(times - self.reader.time(time)), study.samples.index)
         nearest = gaps.index[gaps <= gaps.min() + self._dynamics().memory.usual_gap / 4]
         return replace(found, values=found.values[found.values.index.isin(nearest)])
@@ -213,7 +225,8 @@ class Model:
     ) -> tuple[Predictor, Calibration, Modules, Contrast, int]:
         focus = self.states[self.reader.state(OUTCOME, state)] if state else None
         contrast = Contrast.of(self.states, focus)
-        return self._at(time), self.calibration, self.modules, contrast, self._host(host)
+        code = self._host(host)
+        return self._at(time), self.calibrations[code], self.modules, contrast, code
 
     def _dynamics(self) -> Dynamics:
         if self.dynamics is None:
@@ -238,8 +251,13 @@ class Model:
             self.predictor, parameters=snapshot(self.predictor.parameters, dynamics, moment)
         )
 
-    def _standing_warnings(self) -> list[str]:
-        return [] if self.calibration.curves else [UNCALIBRATED]
+    def _verdict(self, cases: Cases, host: int) -> Verdict:
+        calibration = self.calibrations[host]
+        if self.dynamics:
+            return TimeVerdict.of(
+                Series(self.predictor, self.dynamics, cases, calibration), calibration
+            )
+        return Verdict(self.predictor, calibration, next(self.predictor.batches(cases)))
 
 
 def load_model(path: str | Path) -> Model:

@@ -26,7 +26,7 @@ def main() -> None:
     samples = pd.DataFrame(
         {
             "subject": visits["Subject"],
-            "time": visits["Hours.Numeric"].astype(int),
+            "time": visits["Hours.Numeric"].astype(int).astype(str) + "h",
             "host": "Homo sapiens",
             "pathogen": "influenza A/H3N2",
             "outcome": visits["Condition"].map(OUTCOMES),

@@ -5,6 +5,8 @@ from dataclasses import astuple, dataclass, fields
 import numpy as np
 import pandas as pd
 
+from modeling.study.coding import ENOUGH_GROUPS
+
 RESAMPLES = 400
 SURE = 0.99
 
@@ -15,7 +17,7 @@ class Accuracy:
 
     subjects: int
     auc: float  # with three or more outcomes, the mean of each against the rest
-    auc_interval: tuple[float, float]  # 90%, over resampled subjects
+    auc_interval: tuple[float, float]  # 90%, over resampled subjects or groups
     log_loss: float
     base_log_loss: float  # of always answering with the base rate
     brier: float
@@ -44,14 +46,16 @@ class Accuracy:
 
 
 def accuracy(calls: pd.DataFrame) -> Accuracy:
-    """`calls` has `subject`, `outcome` and a column `p_<state>` for each state."""
+    """`calls` has `subject`, `outcome`, a `p_<state>` for each state, and perhaps `group`."""
     columns = [name for name in calls if name.startswith("p_")]
     probabilities = calls[columns].to_numpy(float)
     truth = ("p_" + calls["outcome"]).to_numpy()[:, None] == np.array(columns)
     subjects = pd.factorize(calls["subject"])[0]
     count = subjects.max() + 1
     weights = 1 / np.bincount(subjects)[subjects] / count
-    resampled = np.random.default_rng(0).exponential(size=(RESAMPLES, count))[:, subjects]
+    groups = pd.factorize(calls.get("group", calls["subject"]))[0]
+    groups = groups if groups.max() + 1 >= ENOUGH_GROUPS else subjects
+    resampled = np.random.default_rng(0).exponential(size=(RESAMPLES, count))[:, groups]
     aucs = _auc(probabilities, truth, np.vstack([weights, resampled * weights]))
     given, shares = probabilities[truth], weights @ truth
     wrong = given < probabilities.max(axis=1)

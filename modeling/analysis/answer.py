@@ -1,6 +1,6 @@
 """Everything that follows from one set of evidence."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -11,57 +11,84 @@ from modeling.analysis.contrast import Contrast
 from modeling.analysis.information import most_informative
 from modeling.analysis.questions import LOAD, Reader
 from modeling.errors import InputError
-from modeling.inference.discrete import CONDITIONS, OUTCOME, PATHOGEN
+from modeling.inference.discrete import HOST, OUTCOME, PATHOGEN
 from modeling.inference.gaussian import blend
 from modeling.inference.posterior import infer, normalise
+from modeling.inference.temperature import Calibration
 from modeling.inference.verdict import Verdict
 
 BAND = np.array([[0], [-1.645], [1.645]])  # the middle, and the ends of a 90% interval
+UNCALIBRATED = (
+    "There are too few independent subjects to check the model on (it takes 3 in each outcome), "
+    "so every probability is the base rate."
+)
+
+
+def unchecked(calibration: Calibration, host: str) -> list[str]:
+    """The warning, if any, that goes with every answer for a host."""
+    if calibration.borrowed:
+        return [
+            f"These probabilities are not checked for {host}: it has too few labelled subjects."
+        ]
+    return [] if calibration.curves else [UNCALIBRATED]
 
 
 @dataclass(frozen=True, eq=False)
 class Answer:
     reader: Reader
-    verdict: Verdict
+    by_host: list[tuple[float, Verdict]]  # each possible host's chance and verdict, likeliest first
     contrast: Contrast
     notes: list[str]
+
+    @property
+    def verdict(self) -> Verdict:
+        """In the likeliest host, on which all but the probabilities rest."""
+        return self.by_host[0][1]
 
     def by_state(self, values: np.ndarray) -> dict[str, float]:
         return dict(zip(self.contrast.states, values.tolist(), strict=True))
 
+    def _mixed(self, read: Callable[[Verdict], np.ndarray]) -> np.ndarray:
+        return np.sum([chance * read(verdict) for chance, verdict in self.by_host], axis=0)
+
     @property
     def probabilities(self) -> dict[str, float]:
         """Of each outcome, calibrated."""
-        return self.by_state(self.verdict.probabilities[0])
+        return self.by_state(self._mixed(lambda verdict: verdict.probabilities[0]))
 
     @property
     def now(self) -> dict[str, float]:
         """Of each state at this visit, where `probabilities` are of the eventual outcome."""
-        return self.by_state(self.verdict.now())
+        return self.by_state(self._mixed(lambda verdict: verdict.now()))
 
     @property
     def intervals(self) -> dict[str, tuple[float, float]]:
         """A 90% interval for each probability."""
-        low, high = self.verdict.intervals[:, 0].tolist()
+        low, high = self._mixed(lambda verdict: verdict.intervals[:, 0]).tolist()
         return dict(zip(self.contrast.states, zip(low, high, strict=True), strict=True))
 
     @property
     def base_rates(self) -> dict[str, float]:
         """Before any measurement, given only the pathogen, host and clinical columns."""
-        return self.by_state(self.verdict.scores.base[0])
+        return self.by_state(self._mixed(lambda verdict: verdict.scores.base[0]))
 
     @property
     def raw(self) -> dict[str, float]:
         """The uncalibrated posterior. It is far too sure on real data."""
-        return self.by_state(self.verdict.scores.raw[0])
+        return self.by_state(self._mixed(lambda verdict: verdict.scores.raw[0]))
 
     @property
     def log_odds(self) -> float:
-        return float(self.contrast.log_odds(self.verdict.probabilities[0]))
+        return float(self.contrast.log_odds(np.array(list(self.probabilities.values()))))
 
     @property
     def warnings(self) -> list[str]:
-        return [*self.notes, *self.verdict.warnings]
+        verdict = self.verdict
+        return [
+            *unchecked(verdict.calibration, self.reader.hosts[verdict.batch.host]),
+            *self.notes,
+            *verdict.warnings,
+        ]
 
     def probabilities_of(self, variable: str) -> dict[str, float]:
         """Of the pathogen's states, the host's, or a clinical column's."""
@@ -70,15 +97,20 @@ class Answer:
             raise InputError(
                 f"The model has no '{variable}'. It has {', '.join(discrete.variables)}."
             )
-        states, weights = discrete.variables[variable].states, self.verdict.weights
-        if variable in codes:
+        states, outcomes = (
+            discrete.variables[variable].states,
+            np.array([*self.probabilities.values()]),
+        )
+        if variable == HOST:
+            shares = self._mixed(lambda verdict: np.eye(len(states))[verdict.batch.host])
+        elif variable in codes:
             shares = np.eye(len(states))[codes[variable][0]]
         elif variable == PATHOGEN:
-            shares = self.verdict.pathogen_probabilities()
-        elif variable in CONDITIONS:
-            shares = weights.sum(axis=(1, 2) if variable == OUTCOME else (0, 1))
+            shares = self._mixed(lambda verdict: verdict.pathogen_probabilities())
+        elif variable == OUTCOME:
+            shares = outcomes
         else:
-            shares = weights.sum(axis=(1, 2)) @ discrete.variables[variable].table
+            shares = outcomes @ discrete.variables[variable].table
         return dict(zip(states, shares.tolist(), strict=True))
 
     @cached_property
@@ -96,7 +128,7 @@ class Answer:
             elif (module := self.reader.module(name)) is not None:
                 bands[:, [column]] = means[module] + BAND * np.sqrt(variances[module])
             else:
-                molecules[column] = predictor.molecules.find(name)
+                molecules[column] = self.reader.find(name, batch.host)
         at = np.array(list(molecules.values()), dtype=int)
         spread = batch.posterior.variances(batch.host, at)
         mean, variance = blend(self.verdict.weights[..., batch.host], self._levels[..., at], spread)

@@ -7,8 +7,10 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
+from modeling.analysis.answer import unchecked
 from modeling.errors import InputError
-from modeling.inference.discrete import OUTCOME
+from modeling.inference.discrete import HOST, OUTCOME
+from modeling.inference.hosts import as_host, host_weights
 from modeling.inference.predictor import Predictor
 from modeling.inference.temperature import Calibration
 from modeling.inference.temporal.dynamics import Dynamics
@@ -36,28 +38,33 @@ class Calls:
 def predict(
     predictor: Predictor,
     dynamics: Dynamics | None,
-    calibration: Calibration,
+    calibrations: Sequence[Calibration],
     cases: Cases,
     concerns: dict[str, np.ndarray],
 ) -> pd.DataFrame:
     """`concerns` are warnings, each with a mask of the samples that it applies to."""
-    states = predictor.parameters.discrete.variables[OUTCOME].states
+    variables = predictor.parameters.discrete.variables
+    states, chances = variables[OUTCOME].states, host_weights(predictor, cases)
     numbers: dict[str, np.ndarray] = defaultdict(lambda: np.zeros((len(cases), len(states))))
     used = np.zeros(len(cases), int)
     warnings = [[text for text, mask in concerns.items() if mask[row]] for row in range(len(cases))]
-    groups = _alone(predictor, calibration, cases)
-    if dynamics:
-        groups = _followed(Series(predictor, dynamics, cases, calibration), calibration)
-    for calls in groups:
-        for prefix, block in calls.numbers.items():
-            numbers[prefix][calls.rows] = block
-        used[calls.rows] = calls.molecules_used
-        for row, own in zip(calls.rows, calls.warnings, strict=True):
-            warnings[row] += own or [NOTHING_MEASURED] * (not calls.molecules_used)
+    for host in np.flatnonzero(chances.any(axis=0)).tolist():
+        rows = np.flatnonzero(np.isin(cases.subjects, cases.subjects[chances[:, host] > 0]))
+        own, calibration = as_host(cases.select(rows), host), calibrations[host]
+        groups = _alone(predictor, calibration, own)
+        if dynamics:
+            groups = _followed(Series(predictor, dynamics, own, calibration), calibration)
+        for calls in groups:
+            at = rows[calls.rows]
+            for prefix, block in calls.numbers.items():
+                numbers[prefix][at] += chances[at, host, None] * block
+            for row, said in zip(at, calls.warnings, strict=True):
+                if chances[row].argmax() == host:
+                    used[row] = calls.molecules_used
+                    warnings[row] += unchecked(calibration, variables[HOST].states[host])
+                    warnings[row] += said or [NOTHING_MEASURED] * (not calls.molecules_used)
     columns = {
-        f"{p}_{state}": block[:, i]
-        for p, block in numbers.items()
-        for i, state in enumerate(states)
+        f"{p}_{s}": block[:, i] for p, block in numbers.items() for i, s in enumerate(states)
     }
     table = pd.DataFrame(columns | ({"time": cases.times} if dynamics else {}))
     return table.assign(molecules_used=used, warning=[" ".join(own) for own in warnings])
@@ -81,7 +88,7 @@ def _followed(series: Series, calibration: Calibration) -> Iterator[Calls]:
         sensitivity[batch.rows] = batch.sensitivity(predictor.parameters)
     for moment in series.moments():
         call = Call.of(predictor, calibration, moment)
-        low, high = call.heat.intervals(call.scores, sensitivity[moment.rows[-1:]])
+        low, high = call.intervals(sensitivity[moment.rows[-1:]])
         numbers = {"p": call.eventual, "low": low, "high": high, "now": call.now}
         yield Calls(
             moment.rows, numbers, len(moment.measured), [moment.warnings] * len(moment.rows)

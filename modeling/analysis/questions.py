@@ -9,13 +9,16 @@ import pandas as pd
 from modeling.errors import InputError
 from modeling.inference.discrete import HOST, OUTCOME, PATHOGEN
 from modeling.inference.predictor import Predictor
+from modeling.knowledge.hosts import hosts_meant, species
 from modeling.learning.modules import Modules
+from modeling.study import model_name, renamed_for
 from modeling.study.cases import Cases
 from modeling.study.clinical import CLINICAL, with_clinical
+from modeling.study.clock import Clock
 from modeling.study.coding import UNSTATED, numbered, state_codes
 from modeling.study.scaling import HIGH, LIMIT, LOW
 from modeling.study.study import Study
-from modeling.study.times import read_time, read_times
+from modeling.study.times import read_time
 from modeling.wording import examples
 
 Value = float | str
@@ -29,11 +32,30 @@ class Reader:
     predictor: Predictor
     modules: Modules
     labels: dict[str, str]  # outcome -> the user's own word
-    time_unit: str | None  # None for a model without time
+    clock: Clock | None  # None for a model without time
+    matching: pd.DataFrame | None  # each host's own names, in a model of several species
 
     @property
     def main_host(self) -> int:
-        return int(self.predictor.parameters.discrete.joint([HOST], {}).argmax())
+        return self.predictor.target
+
+    @property
+    def hosts(self) -> tuple[str, ...]:
+        return self.predictor.parameters.discrete.variables[HOST].states
+
+    def own_names(self, table: pd.DataFrame, host: int) -> pd.Series:
+        """What a host calls the molecules of a `table`."""
+        if self.matching is None:
+            return table["molecule"]
+        own = self.matching[self.matching["host"] == self.hosts[host]]
+        return table["id"].map(own.groupby("id")["name"].agg(" + ".join)).fillna(table["molecule"])
+
+    def find(self, name: str, host: int | None = None) -> int:
+        """The molecule that a name means, under the model's symbols or a host's own."""
+        molecules, own = self.predictor.molecules, None if host is None else self.hosts[host]
+        return molecules.find(
+            name if self.matching is None else model_name(name, own, molecules, self.matching)
+        )
 
     def table(self, positions: np.ndarray) -> pd.DataFrame:
         """The columns that say which molecules these are."""
@@ -45,6 +67,8 @@ class Reader:
 
     def state(self, variable: str, value: Value) -> int:
         states = self.predictor.parameters.discrete.variables[variable].states
+        if variable == HOST and (fitting := matching_hosts(str(value), states)):
+            return self.main_host if self.main_host in fitting else fitting[0]
         own_words = (
             [self.labels.get(state, state) for state in states] if variable == OUTCOME else states
         )
@@ -95,11 +119,11 @@ class Reader:
         )
 
     def time(self, value: Value) -> float:
-        if self.time_unit is None:
+        if self.clock is None:
             raise InputError(
                 "The model was fitted without time, so it cannot use one. Leave it out."
             )
-        return read_time(value, self.time_unit)
+        return read_time(value, self.clock.unit)
 
     def course(
         self, evidence: Mapping[str, Value], earlier: Sequence[Mapping[str, Value]]
@@ -150,7 +174,7 @@ class Reader:
             if (module := self.module(name)) is not None:
                 activities[module] = self._activity(module, name, value)
                 continue
-            position = molecules.find(name)
+            position = self.find(name, host)
             if position in values:
                 raise InputError(f"{molecules.labels[position]} is given twice. Keep one value.")
             if mark := _mark(value):
@@ -192,19 +216,35 @@ class Reader:
         study = with_clinical(
             study, [molecules.names[i] for i in molecules.by_layer.get(CLINICAL, [])]
         )
-        own, columns = self._matched(study)
+        own, columns = self._matched(
+            renamed := renamed_for(study, molecules, self.matching, self.hosts)
+        )
         codes, warnings = {}, {}
         for name, variable in self.predictor.parameters.discrete.variables.items():
             if name != OUTCOME and variable.states != (UNSTATED,):
-                codes[name] = state_codes(study.column(name), variable.states)
+                codes[name] = known = state_codes(study.column(name), variable.states)
+                if name == HOST:
+                    codes[name], known = self._host_codes(study)
                 warning = f"This {name} is new to the model, so the answer is not checked for it."
-                warnings[warning] = study.column(name).notna().to_numpy() & (codes[name] < 0)
+                warnings[warning] = study.column(name).notna().to_numpy() & (known < 0)
         load = study.column(LOAD).to_numpy(float)
-        times = (
-            load * np.nan if self.time_unit is None else read_times(study, self.time_unit).values
-        )
+        hosts = codes.get(HOST, np.zeros(len(load), int))
+        times = self.clock.read(study, hosts) if self.clock else load * np.nan
         subjects = numbered(study.column("subject"))
-        return Cases(own, study.values[:, columns], load, codes, times, subjects), warnings
+        return Cases(own, renamed.values[:, columns], load, codes, times, subjects), warnings
+
+    def _host_codes(self, study: Study) -> tuple[np.ndarray, np.ndarray]:
+        """Each sample's host where only one fits (else -1), and -1 again only where none does."""
+        typed = study.column(HOST).fillna("")
+        fits = {name: matching_hosts(name, self.hosts) if name else [] for name in typed.unique()}
+        for name in fits:
+            fits[name] = (
+                matching_hosts(f"{species(name)} ({study.name})", self.hosts)
+                if len(fits[name]) > 1
+                else fits[name]
+            )
+        codes = np.array([fits[name][0] if len(fits[name]) == 1 else -1 for name in typed])
+        return codes, np.array([len(fits[name]) - 1 for name in typed])
 
     def visits_of(
         self, study: Study, sample: str
@@ -248,6 +288,11 @@ class Reader:
             )
         own = np.array(sorted(pairs))
         return own, np.array([pairs[i] for i in own])
+
+
+def matching_hosts(name: str, hosts: Sequence[str]) -> list[int]:
+    """The host of that very name, or else all of its species."""
+    return [hosts.index(host) for host in hosts_meant(name, hosts)]
 
 
 def subject_of(study: Study, subject: str) -> Study:

@@ -84,8 +84,11 @@ def temperatures(
         return np.zeros((2, DRAWS, 1))
     selected = 1.0
     if len(measured):
-        best = np.partition(gaps, -len(measured))[-len(measured) :].mean()
-        selected = (gaps[measured].mean() - gaps.mean()) / max(best - gaps.mean(), 1e-12)
+        best, usual = (
+            np.partition(gaps, -len(measured))[-len(measured) :].mean(),
+            gaps.sum() / max((gaps > 0).sum(), 1),
+        )
+        selected = (gaps[measured].mean() - usual) / max(best - usual, 1e-12)
     draws = curve.at(len(measured) + MOLECULES_A_MODULE * modules, float(np.clip(selected, 0, 1)))
     for name, whole in curve.layers.items():
         members = predictor.molecules.by_layer[name]

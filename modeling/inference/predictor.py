@@ -61,6 +61,7 @@ class Predictor:
     scales: tuple[Scale, ...]  # one a host
     load_scale: LoadScale
     parameters: Parameters
+    target: int  # the host that the model is for
 
     @property
     def molecules(self) -> Molecules:
@@ -76,7 +77,7 @@ class Predictor:
             for axis in range(2):
                 causes = (weights * means[:, :, host]).sum(1 - axis) / weights.sum(1 - axis)
                 levels = response.wiring.downstream(response.effects @ causes.T)
-                gaps[axis, host] = np.ptp(levels, axis=1)
+                gaps[axis, host] = np.ptp(levels, axis=1) * self.scales[host].varied
         return gaps
 
     def batches(self, cases: Cases, *, fill_gaps: bool = False) -> Iterator[Batch]:

@@ -38,10 +38,8 @@ class Calibration:
     sizes: np.ndarray
     usual_misfit: np.ndarray  # sizes; distance a molecule that few held-out samples passed
     subjects: np.ndarray  # outcome; how many independent subjects or groups stand behind each
-
-    @property
-    def bend(self) -> float:
-        return bend_for(self.subjects.sum())
+    bend: float
+    borrowed: bool = False  # learned on another host, as this one had too few subjects
 
 
 def question(target: str, *, load: bool, other: bool) -> str:

@@ -44,42 +44,70 @@ class Likelihood:
         return np.interp((np.arange(DRAWS) + 0.5) / DRAWS, shares, edges)
 
 
-def calibrate(trials: dict[tuple[str, Choice], Trial], sheet: Sheet, molecules: int) -> Calibration:
-    """With no trials, every answer is the base rate."""
+def calibrate(
+    trials: dict[tuple[str, Choice], Trial], training: Training, host: int, backing: float = 0
+) -> Calibration:
+    """From one host's trials. With none, every answer is the base rate.
+
+    `backing` is how many subjects of other hosts vouch for a signal that this host shares.
+    """
+    sheet, molecules = training.sheet, max(len(training.measured(host)), 1)
     sizes = sorted({molecules, *(size for _, (_, size) in trials if isinstance(size, int))})
-    subjects = sheet.count(sheet.units)
-    curves = {}
+    subjects = _independent(sheet, host)
+    curves, bend = {}, bend_for(subjects.sum() + backing)
     for key in dict.fromkeys(key for key, _ in trials):
         own = {choice: t for (k, choice), t in trials.items() if k == key and len(t.rows)}
         if ("random", molecules) in own:
-            curves[key] = _curve(own, sizes, sheet, key.split()[0], bend_for(subjects.sum()))
+            curves[key] = _curve(own, sizes, sheet, key.split()[0], bend, np.log1p(backing / 10))
     usual = [_usual_misfit(trials, size) for size in sizes]
-    return Calibration(curves, np.array(sizes), np.array(usual), subjects)
+    return Calibration(curves, np.array(sizes), np.array(usual), subjects, bend)
+
+
+def vouching(calibration: Calibration) -> float:
+    """A host's subjects, as far as its held-out calls showed any signal."""
+    curve = calibration.curves.get(COURSE) or calibration.curves.get(OUTCOME)
+    return (
+        float(calibration.subjects.sum() * (2 * (curve.random[-1] > 0).mean() - 1).clip(0))
+        if curve
+        else 0.0
+    )
 
 
 def held_out_calls(
     trials: dict[tuple[str, Choice], Trial], training: Training, folds: list[np.ndarray]
 ) -> pd.DataFrame:
-    """Each labelled sample's probabilities from its molecules, at the other folds' temperature."""
+    """The target's samples, called from their molecules at the other folds' temperature."""
     sheet, states = training.sheet, training.sheet.states[OUTCOME]
     probabilities = np.full((len(sheet), len(states)), np.nan)
-    bend = bend_for(sheet.count(sheet.units).sum())
-    for held in folds:
-        trial = trials[COURSE if sheet.has_time else OUTCOME, ("random", len(training.molecules))]
+    bend = bend_for(_independent(sheet, sheet.target).sum())
+    key = COURSE if sheet.has_time else OUTCOME, ("random", len(training.measured(sheet.target)))
+    for held in folds if key in trials else []:
+        trial = trials[key]
         own, others = trial.select(held[trial.rows]), trial.select(~held[trial.rows])
         fit = _likelihood(others, sheet, OUTCOME, 0.0, bend)
         draws = fit.draws(fit.support)[:, None]
         probabilities[own.rows] = tempered(own.scores, 0 * draws, draws, bend).mean(axis=0)
     outcomes = np.array(states)[sheet.codes[OUTCOME]]
     calls = pd.DataFrame({"sample": training.samples, "subject": sheet.subjects, OUTCOME: outcomes})
+    calls["group"] = sheet.groups
     calls[[f"p_{state}" for state in states]] = probabilities
     if sheet.has_time:
         calls["time"] = sheet.times
     return calls.dropna().reset_index(drop=True)
 
 
+def _independent(sheet: Sheet, host: int) -> np.ndarray:
+    own = sheet.of_host(host)
+    return own.count(own.units) if len(own) else np.zeros(len(sheet.states[OUTCOME]))
+
+
 def _curve(
-    trials: dict[Choice, Trial], sizes: list[int], sheet: Sheet, target: str, bend: float
+    trials: dict[Choice, Trial],
+    sizes: list[int],
+    sheet: Sheet,
+    target: str,
+    bend: float,
+    head_start: float,
 ) -> Curve:
     everything = trials["random", sizes[-1]]
     load_alone = replace(everything.scores, molecules=everything.scores.load)
@@ -87,7 +115,7 @@ def _curve(
     load = of_load.draws(of_load.support)
     fits = {c: _likelihood(trial, sheet, target, load.mean(), bend) for c, trial in trials.items()}
     strong = [f.support for c, f in fits.items() if c[0] != "random" or c[1] == sizes[-1]]
-    support = float(log_sum(np.array(strong), 0) - np.log(len(strong)))
+    support = float(log_sum(np.array(strong), 0) - np.log(len(strong))) + head_start
     draws = {choice: fit.draws(support) for choice, fit in fits.items()}
     random, top = (
         np.array([draws.get((kind, size), draws["random", sizes[-1]]) for size in sizes])

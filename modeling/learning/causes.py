@@ -15,6 +15,7 @@ OVERALL_WEIGHT = 0.01
 STATE_WEIGHT = 1.0
 INTERACTION_WEIGHT = 10.0
 LOAD_WEIGHT = 0.1  # light, or a module that only follows load would seem to follow the outcome
+ABSENT = 1e6  # so firm that the effect is left out
 
 SPREAD_LEVEL = 0.01
 LEAST_VARIANCE = 0.02
@@ -22,18 +23,20 @@ LEAST_VARIANCE = 0.02
 
 @dataclass(frozen=True, eq=False)
 class Design:
-    """Rows for the overall mean, each outcome, pathogen and host, and outcome by pathogen."""
+    """Rows for the overall mean, each outcome, pathogen and host, and outcome by the other two."""
 
     samples: np.ndarray  # rows × samples
     conditions: np.ndarray  # rows × outcome × pathogen × host
     prior_weights: np.ndarray  # rows
 
     @classmethod
-    def of(cls, sheet: Sheet) -> "Design":
+    def of(cls, sheet: Sheet, sharing: float) -> "Design":
         shape = tuple(len(sheet.states[name]) for name in CONDITIONS)
         grid = np.indices(shape).reshape(3, -1)
-        samples, weights = _rows(*(sheet.shares(name) for name in CONDITIONS))
-        conditions, _ = _rows(*(np.eye(n)[codes] for n, codes in zip(shape, grid, strict=True)))
+        samples, weights = _rows(sharing, *(sheet.shares(name) for name in CONDITIONS))
+        conditions, _ = _rows(
+            sharing, *(np.eye(n)[codes] for n, codes in zip(shape, grid, strict=True))
+        )
         return cls(samples, conditions.reshape(-1, *shape), weights)
 
     def fit(
@@ -47,16 +50,27 @@ class Design:
         return regress(targets, predictors, weights, terms).coefficients.reshape(-1, len(prior))
 
 
-def _rows(outcome: np.ndarray, pathogen: np.ndarray, host: np.ndarray) -> tuple[np.ndarray, ...]:
-    blocks = [(np.ones((len(outcome), 1)), OVERALL_WEIGHT)]
-    blocks += [
-        (shares, STATE_WEIGHT) for shares in (outcome, pathogen, host) if shares.shape[1] > 1
-    ]
-    if pathogen.shape[1] > 1:
-        pairs = (outcome[:, :, None] * pathogen[:, None]).reshape(len(outcome), -1)
-        blocks.append((pairs, INTERACTION_WEIGHT))
+def split_prior(weight: float, sharing: float) -> tuple[float, float]:
+    """A prior's weight for an effect that hosts share, and for each host's departure from it."""
+    shared, own = (min(weight / max(share, 1e-12), ABSENT) for share in (sharing, 1 - sharing))
+    return shared, own
+
+
+def _rows(
+    sharing: float, outcome: np.ndarray, pathogen: np.ndarray, host: np.ndarray
+) -> tuple[np.ndarray, ...]:
+    shared, own = split_prior(STATE_WEIGHT, sharing)
+    blocks = [(np.ones((len(outcome), 1)), OVERALL_WEIGHT), (outcome, shared)]
+    for other, weight in [(pathogen, split_prior(INTERACTION_WEIGHT, sharing)[0]), (host, own)]:
+        if other.shape[1] > 1:
+            blocks += [(other, STATE_WEIGHT), (crossed(outcome, other), weight)]
     weights = [np.full(block.shape[1], weight) for block, weight in blocks]
     return np.hstack([block for block, _ in blocks]).T, np.concatenate(weights)
+
+
+def crossed(first: np.ndarray, second: np.ndarray) -> np.ndarray:
+    """Every product of a column of each, along the last axis; the second's vary fastest."""
+    return (first[..., None] * second[..., None, :]).reshape(*first.shape[:-1], -1)
 
 
 @dataclass(frozen=True, eq=False)
@@ -76,10 +90,10 @@ def fit_load(scaled: np.ndarray, design: Design, sheet: Sheet) -> Load:
 
 
 def fit_causes(
-    activities: Activities, load: Load, design: Design, sheet: Sheet
+    activities: Activities, load: Load, design: Design, sheet: Sheet, borrowed: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray]:
     """Means (conditions × causes) and covariances (outcome × causes²) of modules and load."""
-    estimates, weights = activities.estimates, sheet.subject_weights * sheet.labelled
+    estimates, weights = activities.estimates, sheet.subject_weights * sheet.labelled * borrowed
     measured_load = load.filled * ~load.missing.all()
     coefficients = design.fit(estimates, weights, measured_load)
     slopes = coefficients[:, -1]

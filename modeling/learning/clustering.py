@@ -32,9 +32,13 @@ def cluster(
     layers: list[np.ndarray],
     count: int | None,
     seed: int,
+    measured: np.ndarray | None = None,
 ) -> Clusters:
-    """Modules of standardised samples × molecules (NaN is missing), largest first."""
-    measured = (~np.isnan(values)).sum(axis=0)
+    """Modules of standardised samples × molecules (NaN is missing), largest first.
+
+    `measured` counts each molecule's real values, if some of those given were filled in.
+    """
+    measured = (~np.isnan(values)).sum(axis=0) if measured is None else measured
     root = np.sqrt(weights)
     profiles = _unit(np.nan_to_num(values.T) * root).astype(np.float32)
     chosen = _share_out([at[profiles[at].any(axis=1)] for at in layers], seed)

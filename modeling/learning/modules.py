@@ -10,9 +10,10 @@ from modeling import archive
 from modeling.errors import InputError
 from modeling.learning.clustering import Clusters, cluster
 from modeling.learning.training import Training
+from modeling.learning.transfer.modules import shared_clusters
 from modeling.molecules import Molecules
 from modeling.progress import Progress, silent
-from modeling.study.study import Study
+from modeling.study import Study, join_studies
 
 MOST_ASKED = 500
 
@@ -59,9 +60,9 @@ def discover_modules(
 ) -> Modules:
     """Group a study's molecules into `count` modules, or as many as the data supports."""
     progress("Scaling the measurements", 0.1)
-    training = Training.unlabelled(study)
+    training = Training.unlabelled(join_studies([study]))
     progress("Finding modules", 0.4)
-    return Modules(study.molecules, training.samples, find_clusters(training, count, seed))
+    return Modules(training.molecules, training.samples, find_clusters(training, count, seed))
 
 
 def find_clusters(training: Training, count: int | None, seed: int) -> Clusters:
@@ -69,4 +70,5 @@ def find_clusters(training: Training, count: int | None, seed: int) -> Clusters:
     if count is not None and not 1 <= count <= most:
         raise InputError(f"The number of modules must be from 1 to {most}, not {count}.")
     layers = list(training.molecules.by_layer.values())
-    return cluster(training.scaled, training.sheet.sample_weights, layers, count, seed)
+    find = shared_clusters if len(training.hosts) > 1 else cluster
+    return find(training.scaled, training.sheet.sample_weights, layers, count, seed)

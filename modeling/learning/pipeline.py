@@ -2,7 +2,7 @@
 
 from concurrent.futures import Executor, ThreadPoolExecutor
 from contextlib import nullcontext
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from os import cpu_count
 
 import numpy as np
@@ -10,27 +10,26 @@ import pandas as pd
 from threadpoolctl import threadpool_limits
 
 from modeling.errors import InputError
-from modeling.inference.discrete import OUTCOME
+from modeling.inference.discrete import HOST, OUTCOME
 from modeling.inference.temperature import Calibration
-from modeling.learning.calibration import calibrate, held_out_calls
-from modeling.learning.engine import Engine, Settings, fit_engine
-from modeling.learning.folds import held_out_rows
+from modeling.learning.calibration import calibrate, held_out_calls, vouching
+from modeling.learning.engine import QUICK_ROUNDS, ROUNDS, Engine, Settings, fit_engine
+from modeling.learning.folds import can_calibrate, held_out_rows
 from modeling.learning.temporal.engine import fit_dynamic_engine
-from modeling.learning.temporal.trials import run_dynamic_fold
+from modeling.learning.temporal.trials import try_courses
 from modeling.learning.training import Training
-from modeling.learning.trials import Trial, Trials, run_fold
+from modeling.learning.trials import Trial, Trials, try_samples
 from modeling.progress import Progress
 from modeling.study.coding import UNSTATED, Sheet
 
 FEWEST_SUBJECTS = 2  # an outcome, to fit
-FEWEST_GROUPS = 3  # an outcome, to calibrate
 MOST_THREADS = 3  # each holds a copy of the data
 
 
 @dataclass(frozen=True, eq=False)
 class Learned:
     engine: Engine
-    calibration: Calibration
+    calibrations: tuple[Calibration, ...]  # one a host
     held_out: pd.DataFrame
 
 
@@ -43,15 +42,13 @@ def learn(
 ) -> Learned:
     sheet = training.sheet
     _check_outcomes(sheet)
-    folds = held_out_rows(sheet, settings.seed) if can_calibrate(sheet) else []
-    fit_all = fit_dynamic_engine if sheet.has_time else fit_engine
-    try_fold = run_dynamic_fold if sheet.has_time else run_fold
+    folds = _folds(sheet, settings.seed)
     threads = min(cpu_count() or 1, MOST_THREADS)
     pool = nullcontext(executor) if executor else ThreadPoolExecutor(threads)
     # The matrices are small: whole fits side by side beat threads inside each product.
     with threadpool_limits(1), pool as workers:
-        whole = workers.submit(fit_all, training, edges, settings)
-        jobs = [workers.submit(try_fold, training, edges, settings, held) for held in folds]
+        whole = workers.submit(_fit, training, edges, settings, ROUNDS)
+        jobs = [workers.submit(_try_fold, training, edges, settings, held) for held in folds]
         try:
             progress("Finding modules and fitting", 0.15)
             engine = whole.result()
@@ -64,21 +61,52 @@ def learn(
             for job in jobs:
                 job.cancel()
         progress("Calibrating", 0.95)
-        trials = _joined(results)
-        calibration = calibrate(trials, sheet, len(training.molecules))
-    return Learned(engine, calibration, held_out_calls(trials, training, folds))
+        trials = [
+            _joined([r.get(host, {}) for r in results]) for host in range(len(training.hosts))
+        ]
+        own = [calibrate(tried, training, host) for host, tried in enumerate(trials)]
+        others = sum(vouching(c) for host, c in enumerate(own) if host != sheet.target)
+        if backing := engine.borrowing.sharing * others:
+            own[sheet.target] = calibrate(trials[sheet.target], training, sheet.target, backing)
+    # A host that could not be checked takes the calibration of the best-checked one.
+    best = max(own, key=lambda calibration: bool(calibration.curves) * calibration.subjects.sum())
+    calibrations = [c if c.curves or not best.curves else replace(best, borrowed=True) for c in own]
+    return Learned(
+        engine, tuple(calibrations), held_out_calls(trials[sheet.target], training, folds)
+    )
 
 
-def can_calibrate(sheet: Sheet) -> bool:
-    return (sheet.count(sheet.groups) >= FEWEST_GROUPS).sum() >= 2
+def _fit(training: Training, edges: pd.DataFrame, settings: Settings, rounds: int) -> Engine:
+    fit = fit_dynamic_engine if training.sheet.has_time else fit_engine
+    return fit(training, edges, settings, rounds)
+
+
+def _try_fold(
+    training: Training, edges: pd.DataFrame, settings: Settings, held: np.ndarray
+) -> dict[int, Trials]:
+    """Learn everything without the `held` samples, then score them, host by host."""
+    sheet, rng = training.sheet, np.random.default_rng([settings.seed, int(held.argmax())])
+    engine = _fit(training.select(~held), edges, settings, QUICK_ROUNDS)
+    score = try_courses if sheet.has_time else try_samples
+    return {
+        host: score(engine, training, rows[held[rows]], rng)
+        for host, rows in enumerate(training.hosts)
+        if held[rows].any() and can_calibrate(sheet.of_host(host))
+    }
+
+
+def _folds(sheet: Sheet, seed: int) -> list[np.ndarray]:
+    hosts = (sheet.of_host(host) for host in range(len(sheet.states[HOST])))
+    return held_out_rows(sheet, seed) if any(map(can_calibrate, hosts)) else []
 
 
 def can_follow(sheet: Sheet, seed: int) -> bool:
-    """Whether every fit, with or without a fold, would have labelled samples at two times."""
+    """Whether the target has two times, and so would every fit's labelled samples."""
     timed = sheet.labelled & ~np.isnan(sheet.times)
-    folds = held_out_rows(sheet, seed) if can_calibrate(sheet) else []
-    return all(
-        len(np.unique(sheet.times[kept])) > 1 for kept in [timed, *(timed & ~f for f in folds)]
+    of_target = np.unique(sheet.of_host(sheet.target).times, equal_nan=True)
+    kept = [timed, *(timed & ~held for held in _folds(sheet, seed))]
+    return np.isfinite(of_target).sum() > 1 and all(
+        len(np.unique(sheet.times[k])) > 1 for k in kept
     )
 
 

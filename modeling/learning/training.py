@@ -23,6 +23,7 @@ class Training:
     values: np.ndarray  # samples × molecules, in the user's units
     sheet: Sheet
     kinds: tuple[dict[str, str], ...]  # for each host, each layer's transform
+    only_complete: bool = False  # try held-out samples only with all their molecules
 
     @classmethod
     def of(cls, study: Study, clinical: Sequence[str] = ()) -> "Training":
@@ -56,6 +57,10 @@ class Training:
     def hosts(self) -> list[np.ndarray]:
         """Each host's rows."""
         return [np.flatnonzero(self.sheet.codes[HOST] == h) for h in range(len(self.kinds))]
+
+    def measured(self, host: int) -> np.ndarray:
+        """The molecules that a host has."""
+        return np.flatnonzero(~np.isnan(self.values[self.hosts[host]]).all(axis=0))
 
     @cached_property
     def scales(self) -> tuple[Scale, ...]:

@@ -5,13 +5,12 @@ from dataclasses import dataclass, replace
 from itertools import product
 
 import numpy as np
-import pandas as pd
 
 from modeling.inference.discrete import CONDITIONS, HOST
 from modeling.inference.posterior import Scores
 from modeling.inference.predictor import Predictor
 from modeling.inference.temperature import question
-from modeling.learning.engine import QUICK_ROUNDS, Settings, fit_engine
+from modeling.learning.engine import Engine
 from modeling.learning.training import Training
 from modeling.study.cases import Cases
 
@@ -49,35 +48,36 @@ Trials = dict[tuple[str, Choice], list[Trial]]  # by question and choice of mole
 
 
 def choices(
-    predictor: Predictor, targets: list[int], draws: dict[int, int], rng: np.random.Generator
+    gaps: np.ndarray, training: Training, host: int, draws: dict[int, int], rng: np.random.Generator
 ) -> list[tuple[Choice, np.ndarray, list[int]]]:
-    """The sets of molecules to ask with, each with its targets (outcome 0, pathogen 1)."""
-    count, layers = len(predictor.molecules), predictor.molecules.by_layer
-    asks: list[tuple[Choice, np.ndarray, list[int]]] = []
-    asks.append((("random", count), np.arange(count), targets))
-    for size in (size for size in draws if size < count):
+    """The sets of a host's molecules to ask with, each with its targets (outcome 0, pathogen 1).
+
+    `gaps` (targets × molecules) say which are the best.
+    """
+    pool, targets = training.measured(host), list(range(len(gaps)))
+    asks: list[tuple[Choice, np.ndarray, list[int]]] = [(("random", len(pool)), pool, targets)]
+    if training.only_complete:
+        return asks
+    for size in (size for size in draws if size < len(pool)):
         for _ in range(draws[size]):
-            asks.append((("random", size), rng.choice(count, size, replace=False), targets))
+            asks.append((("random", size), rng.choice(pool, size, replace=False), targets))
         for axis in targets:
-            leaders = np.argsort(-predictor.separation[axis].mean(axis=0), kind="stable")
-            asks.append((("top", size), leaders[:size], [axis]))
-    if len(layers) > 1:
-        asks += [(("layer", name), members, targets) for name, members in layers.items()]
-    return asks
+            asks.append((("top", size), np.argsort(-gaps[axis], kind="stable")[:size], [axis]))
+    layers = {name: np.intersect1d(at, pool) for name, at in training.molecules.by_layer.items()}
+    own = [(("layer", name), at, targets) for name, at in layers.items() if 0 < len(at) < len(pool)]
+    return [*asks, *own]
 
 
-def run_fold(
-    training: Training, edges: pd.DataFrame, settings: Settings, held: np.ndarray
+def try_samples(
+    engine: Engine, training: Training, rows: np.ndarray, rng: np.random.Generator
 ) -> Trials:
-    """Learn everything without the `held` samples, then score them."""
-    predictor = fit_engine(training.select(~held), edges, settings, QUICK_ROUNDS).predictor
-    rows, count = np.flatnonzero(held), len(training.molecules)
-    cases = training.cases().select(rows)
-    targets = [axis for axis in range(2) if len(training.sheet.states[CONDITIONS[axis]]) > 1]
-    asks = choices(predictor, targets, BLIND_DRAWS, np.random.default_rng([settings.seed, rows[0]]))
+    """Score these samples, all of one host, which the engine has not seen."""
+    predictor, cases = engine.predictor, training.cases().select(rows)
+    host, several = cases.codes[HOST][0], len(training.sheet.states[CONDITIONS[1]]) > 1
+    asks = choices(predictor.separation[: 1 + several, host], training, host, BLIND_DRAWS, rng)
     trials: Trials = defaultdict(list)
     for choice, columns, axes in asks:
-        for key, trial in _ask(predictor, cases.only(columns), axes, len(columns) < count):
+        for key, trial in _ask(predictor, cases.only(columns), axes, choice != asks[0][0]):
             trials[key, choice].append(replace(trial, rows=rows[trial.rows]))
     return dict(trials)
 

@@ -1,4 +1,4 @@
-"""The simulated demo: five layers, two pathogens, time, load, health and a signed network."""
+"""The simulated demo: three hosts, five layers, two pathogens, time, load and health."""
 
 from dataclasses import replace
 
@@ -6,45 +6,64 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
+from modeling.knowledge.hosts import HUMAN
+from modeling.knowledge.orthologs import own_symbols
 from modeling.molecules import Molecules
 from modeling.simulation import demo_biology as biology
 from modeling.simulation.courses import follow, onset_states
 from modeling.simulation.truth import Truth
+from modeling.study import join_studies
 from modeling.study.study import RESISTANT, SENSITIVE, TOLERANT, Study
 
-SUBJECTS = 60
 OUTCOMES = (0, 1, 0, 1, 2)  # in turn: tolerant, sensitive, resistant
-DAYS = (0, 1, 2, 4, 7)
 LOAD_COURSE = (-1.5, -0.3, 0.6, 0.8, 0.4)  # in decades
+ONCE_BEGUN = 1.6  # effects after onset, over their average through the infection
 EDGE_WEIGHT = 0.55
 
 
 def demo_study() -> Study:
-    """The same simulated study every time."""
-    truth, rng = demo_truth(), np.random.default_rng(0)
-    states = onset_states(np.resize(OUTCOMES, SUBJECTS), len(DAYS), 1, 3)
+    """The demo's studies, joined."""
+    return replace(join_studies(demo_studies()), name="Simulated infection")
+
+
+def demo_studies() -> list[Study]:
+    """A simulated study of each host, under its own gene symbols; the same every time."""
+    return [_study_of(host, seed) for seed, host in enumerate(biology.HOSTS)]
+
+
+def _study_of(host: biology.Host, seed: int) -> Study:
+    truth, rng = demo_truth(), np.random.default_rng(seed)
+    truth.by_outcome[:] *= ONCE_BEGUN
+    truth.by_outcome[1, list(host.reversed)] *= -1
+    states = onset_states(np.resize(OUTCOMES, host.subjects), len(host.times), 1, 3, seed)
     course = np.outer(LOAD_COURSE, np.eye(len(truth.by_load) + 1)[-1])
-    followed = follow(
-        truth, states, DAYS, course=course, lagged=_weights(truth.molecules, biology.LAGGED)
-    )
-    study = in_real_units(followed.study)
-    # Weight, as a percentage of day 0: it falls with the load, and faster once a host is sensitive.
+    lagged = _weights(truth.molecules, biology.LAGGED)
+    followed = follow(truth, states, host.times, course=course, lagged=lagged, seed=seed)
+    study = in_real_units(followed.study, seed)
+    # Weight, as a percentage of the first: it falls with the load, and faster in a sensitive host.
     burden = (followed.causes[..., truth.parameters.load] + 2.5).clip(0)
     loss = burden * np.where(states == 1, 3.5, 1) + rng.normal(0, 1, states.shape)
-    health = 100 - loss * (np.array(DAYS) > 0)
     samples = study.samples.assign(
-        time="Day " + study.samples["time"], health=health.ravel().round(1)
+        subject=study.samples["subject"].str.replace("S", host.name),
+        time=study.samples["time"].map(host.clock.format),
+        host=host.species,
+        health=(100 - loss * (np.array(host.times) > 0)).ravel().round(1),
     )
-    lagged = (
-        replace(truth, weights=_weights(truth.molecules, biology.LAGGED)).network().assign(lag=1)
-    )
-    network = pd.concat([truth.network(), lagged], ignore_index=True)
-    return replace(study, name="Simulated infection", samples=samples, network=network)
+    ids = samples.index.str.replace("S", host.name)
+    layers = {name: study.layers[name].set_axis(ids) for name in host.layers}
+    for name in layers.keys() & {biology.GENES, biology.PROTEINS} if host.species != HUMAN else ():
+        symbols = own_symbols(list(layers[name]), host.species)
+        layers[name] = layers[name][list(symbols)].rename(columns=symbols)
+    network = None
+    if host.species == HUMAN:
+        feedback = replace(truth, weights=lagged).network().assign(lag=1)
+        network = pd.concat([truth.network(), feedback], ignore_index=True)
+    return Study(f"Simulated {host.name} study", samples.set_axis(ids), layers, network)
 
 
-def in_real_units(study: Study) -> Study:
+def in_real_units(study: Study, seed: int = 0) -> Study:
     """Standardised levels as a laboratory would report them."""
-    rng, layers = np.random.default_rng(0), {}
+    rng, layers = np.random.default_rng(seed), {}
     for name, table in study.layers.items():
         usual, spread = rng.uniform(6, 12, table.shape[1]), np.full(table.shape[1], 0.5)
         if name == biology.VITALS:

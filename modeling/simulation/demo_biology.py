@@ -14,8 +14,39 @@ class Programme:
     in_second_pathogen: float = 0.0
 
 
+@dataclass(frozen=True)
+class Host:
+    name: str
+    species: str
+    subjects: int
+    times: tuple[int, ...]
+    clock: str
+    layers: tuple[str, ...]
+    reversed: tuple[int, ...] = ()  # programmes that go the other way in its sensitive subjects
+
+
 GENES, PROTEINS, METABOLITES = "transcriptome", "proteome", "metabolome"
 MICROBES, VITALS = "microbiome", "vitals"
+
+HOSTS = (
+    Host(
+        "human",
+        "Homo sapiens",
+        25,
+        (0, 1, 2, 4, 7),
+        "Day {}",
+        (GENES, PROTEINS, METABOLITES, MICROBES, VITALS),
+    ),
+    Host(
+        "mouse",
+        "Mus musculus",
+        30,
+        (0, 12, 24, 48, 84),
+        "{}h",
+        (GENES, PROTEINS, METABOLITES, MICROBES),
+    ),
+    Host("fish", "Danio rerio", 15, (0, 6, 12, 24, 42), "{}h", (GENES, METABOLITES), reversed=(2,)),
+)
 
 PROGRAMMES = (
     Programme(

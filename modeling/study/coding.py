@@ -10,6 +10,7 @@ from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 
 from modeling.errors import InputError
+from modeling.study.clock import Clock
 from modeling.study.study import RESISTANT, SENSITIVE, TOLERANT, Study
 
 UNSTATED = "unstated"  # the one pathogen or host of a sheet that names none
@@ -25,7 +26,8 @@ class Sheet:
     subjects: np.ndarray  # a number for each sample's subject
     groups: np.ndarray  # the same for what must be held out together
     times: np.ndarray  # NaN is unknown, as all are in a fit without time
-    time_unit: str = ""
+    clock: Clock | None = None
+    target: int = 0  # the host that the model is for
 
     @classmethod
     def of(cls, study: Study, clinical: Sequence[str] = ()) -> "Sheet":
@@ -43,13 +45,13 @@ class Sheet:
         load = study.column("load").to_numpy(float)
         return cls(states, codes, load, subjects, groups, load * np.nan)
 
-    def timed(self, times: np.ndarray, unit: str) -> "Sheet":
+    def timed(self, times: np.ndarray, clock: Clock) -> "Sheet":
         """The sheet with times. An outcome written once for a subject holds for all its visits."""
         codes = self.codes
         if not self.labels_change:
             outcomes = pd.Series(codes["outcome"]).groupby(self.subjects).transform("max")
             codes = codes | {"outcome": outcomes.to_numpy()}
-        return replace(self, codes=codes, times=times, time_unit=unit)
+        return replace(self, codes=codes, times=times, clock=clock)
 
     @property
     def has_time(self) -> bool:
@@ -67,6 +69,9 @@ class Sheet:
         codes = {name: column[rows] for name, column in self.codes.items()}
         kept = {name: getattr(self, name)[rows] for name in ("load", "subjects", "groups", "times")}
         return replace(self, codes=codes, **kept)
+
+    def of_host(self, host: int) -> "Sheet":
+        return self.select(self.codes["host"] == host)
 
     @property
     def labelled(self) -> np.ndarray:

@@ -71,6 +71,11 @@ class Scale:
             logged[:, at] = transforms[name].forward(values[:, at], np.arange(len(at)))
         return cls(molecules, transforms, Range.learn(logged, weights))
 
+    @property
+    def varied(self) -> np.ndarray:
+        """A mask of the molecules that this host has, and that were not constant."""
+        return ~np.isnan(self.range.spread)
+
     def _by_layer(
         self, positions: np.ndarray
     ) -> Iterator[tuple[Transform, np.ndarray, np.ndarray]]:

@@ -2,7 +2,7 @@
 
 A subject is in one phase at a time. Its modules and load are
 
-    the shared course at that time + the phase's, pathogen's and host's shifts + drift + noise,
+    its host's course at that time + the phase's and the pathogen's shifts + drift + noise,
 
 where the drift persists from visit to visit and the noise does not. With one label a subject, each
 outcome but the first has two phases, before and after a hidden onset. Where labels change within
@@ -16,6 +16,8 @@ from itertools import pairwise
 import numpy as np
 from scipy import sparse
 from scipy.linalg import expm
+
+from modeling.study.clock import Clock
 
 
 @dataclass(frozen=True, eq=False)
@@ -75,18 +77,21 @@ def fading(gaps: np.ndarray, usual: float) -> np.ndarray:
 class Dynamics:
     """Arrays over causes hold the modules, then the load."""
 
-    unit: str
+    clock: Clock
     phases: Phases
     presence: np.ndarray  # outcomes × knots; training samples
-    course: np.ndarray  # knots × causes
-    by_phase: np.ndarray  # phases × causes
+    course: np.ndarray  # hosts × knots × causes
+    by_phase: np.ndarray  # hosts × phases × causes
     by_pathogen: np.ndarray  # pathogens × causes
-    by_host: np.ndarray  # hosts × causes
     slopes: np.ndarray  # modules; on the load
     drift: np.ndarray  # causes; variances, for modules apart from what the load brings
     noise: np.ndarray  # causes; likewise
     timescales: np.ndarray  # causes; drift fades by a factor e in this time
     memory: Memory
+
+    @property
+    def unit(self) -> str:
+        return self.clock.unit
 
     @property
     def knots(self) -> np.ndarray:
@@ -103,8 +108,8 @@ class Dynamics:
         self, time: np.ndarray, phase: np.ndarray, pathogen: np.ndarray, host: int
     ) -> np.ndarray:
         """Paths × causes."""
-        course = between_knots(time, self.knots) @ self.course
-        return course + self.by_phase[phase] + self.by_pathogen[pathogen] + self.by_host[host]
+        course = between_knots(time, self.knots) @ self.course[host]
+        return course + self.by_phase[host, phase] + self.by_pathogen[pathogen]
 
     def persistence(self, gap: float) -> np.ndarray:
         """The matrix that takes the drift across a gap."""

@@ -27,6 +27,7 @@ class Call:
     scores: Scores
     weights: np.ndarray  # outcomes × ways, calibrated
     states: np.ndarray  # outcomes × ways; the state now on each way
+    apart: float  # how far outcomes have parted by now, from 0 to 1
 
     @classmethod
     def of(cls, predictor: Predictor, calibration: Calibration, moment: Moment) -> "Call":
@@ -43,7 +44,14 @@ class Call:
         table = PathTable.eventual(paths, phases, follower.start.shape[1])
         states = phases.state[paths.phases[table.path, -1]]
         scores = table.scores(paths)
-        return cls(curve, heat, table, scores, heat.weights(scores)[0], states)
+        sizes = np.square(follower.dynamics.by_phase[follower.host]).sum(axis=1)
+        so_far = (normalise(table.log_prior) * sizes[paths.phases[table.path, -1]]).sum(axis=1)
+        apart = so_far.max() / sizes.max().clip(1e-12)
+        return cls(curve, heat, table, scores, heat.weights(scores)[0], states, apart)
+
+    def intervals(self, sensitivity: np.ndarray) -> np.ndarray:
+        """(Low, high) × 1 × outcomes. Doubt about their means counts only once they part."""
+        return self.heat.intervals(self.scores, sensitivity * self.apart)
 
     @property
     def eventual(self) -> np.ndarray:
@@ -77,17 +85,17 @@ class TimeVerdict(Verdict):
             own = replace(own, values=own.values * np.nan, load=own.load * np.nan, activities={})
         (batch,) = series.predictor.batches(own)
         step, before, table = follower.steps[-1], follower.expected, call.table
-        means = (follower.means(before) + before.drift @ step.persistence.T)[table.path]
+        where = before.time, before.phases[:, -1], before.pathogen
+        usual = np.stack(
+            [series.dynamics.means(*where, h) for h in range(len(static.responses))], 1
+        )
+        means = (usual + (before.drift @ step.persistence.T)[:, None])[table.path]
         responses = list(static.responses)
         if (carried := series.carried[:, row]).any():
             responses[host] = replace(
                 responses[host], intercepts=responses[host].intercepts + carried
             )
-        parameters = _padded(
-            static,
-            means[:, :, None].repeat(len(responses), 2),
-            np.array([step.before] * len(means)),
-        )
+        parameters = _padded(static, means, np.array([step.before] * len(means)))
         parameters = replace(parameters, responses=tuple(responses))
         evidence, only_host = (
             batch.posterior.evidence,
@@ -130,7 +138,7 @@ class TimeVerdict(Verdict):
 
     @cached_property
     def intervals(self) -> np.ndarray:
-        return self.heat.intervals(self.call.scores, self.sensitivity)
+        return self.call.intervals(self.sensitivity)
 
     @property
     def pathogens(self) -> np.ndarray:
@@ -150,11 +158,8 @@ def snapshot(static: Parameters, dynamics: Dynamics, time: float = np.nan) -> Pa
     shares = dynamics.time_weights if np.isnan(time) else np.ones(1)
     reached = np.array([phases.initial @ phases.transition(dynamics.knots[0], t) for t in times])
     when, phase = np.indices(reached.shape).reshape(2, -1)
-    points = (
-        dynamics.means(times[when], phase, 0 * phase, 0)
-        - dynamics.by_pathogen[0]
-        - dynamics.by_host[0]
-    )
+    hosts = range(len(dynamics.course))
+    points = np.array([dynamics.means(times[when], phase, 0 * phase, host) for host in hosts])
     means, covariances = [], []
     for outcome in np.unique(phases.outcome):
         within = normalise(
@@ -162,10 +167,11 @@ def snapshot(static: Parameters, dynamics: Dynamics, time: float = np.nan) -> Pa
         )
         weights = (shares[:, None] * within).ravel()
         means.append(weights @ points)
-        spread = (points - means[-1]).T * weights @ (points - means[-1])
+        offsets = points - means[-1][:, None]
+        spread = (offsets.swapaxes(1, 2) * weights @ offsets).mean(axis=0)
         covariances.append(dynamics.drift_covariance + dynamics.noise_covariance + spread)
-    shifts = dynamics.by_pathogen[:, None] + dynamics.by_host
-    return _padded(static, np.array(means)[:, None, None] + shifts, np.array(covariances))
+    shifts = (dynamics.by_pathogen - dynamics.by_pathogen[0])[:, None]
+    return _padded(static, np.array(means)[:, None] + shifts, np.array(covariances))
 
 
 def _padded(static: Parameters, means: np.ndarray, covariances: np.ndarray) -> Parameters:

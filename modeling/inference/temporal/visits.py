@@ -39,7 +39,7 @@ class Moment:
 
 
 class Series:
-    """Cases that have times and subjects. Without a calibration, all evidence is trusted."""
+    """Cases that have times, subjects and hosts. Without a calibration, all evidence is trusted."""
 
     def __init__(
         self,
@@ -50,12 +50,7 @@ class Series:
         *,
         fill_gaps: bool = False,
     ) -> None:
-        self.predictor, self.dynamics = predictor, dynamics
-        main_host = predictor.parameters.discrete.joint([HOST], {}).argmax()
-        hosts = cases.codes.get(HOST, np.full(len(cases), -1))
-        self.cases = cases = replace(
-            cases, codes=cases.codes | {HOST: np.where(hosts < 0, main_host, hosts)}
-        )
+        self.predictor, self.dynamics, self.cases = predictor, dynamics, cases
         self.batches = list(predictor.batches(replace(cases, activities={}), fill_gaps=fill_gaps))
         self.trust, self.misfit = np.ones((2, len(cases)))
         self.warnings: list[list[str]] = [[] for _ in self.trust]

@@ -1,22 +1,30 @@
 """Fitting the modules' and the load's course through time, with hidden onsets by EM."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from modeling.inference.discrete import HOST, OUTCOME, PATHOGEN
 from modeling.inference.posterior import normalise
 from modeling.inference.temporal.dynamics import Dynamics, Memory, Phases, between_knots
-from modeling.learning.causes import LEAST_VARIANCE, LOAD_WEIGHT, OVERALL_WEIGHT, STATE_WEIGHT
+from modeling.learning.causes import (
+    ABSENT,
+    LEAST_VARIANCE,
+    LOAD_WEIGHT,
+    OVERALL_WEIGHT,
+    STATE_WEIGHT,
+    crossed,
+    split_prior,
+)
 from modeling.learning.responses import Activities
 from modeling.learning.significance import f_test
 from modeling.learning.temporal import phases as switching
 from modeling.learning.temporal.persistence import Block, Estimates, Visits, blocks, estimate
+from modeling.learning.transfer.borrowing import Borrowing
 from modeling.study.coding import Sheet
 
 ROUNDS = (4, 4)  # of EM, before and after persistence is chosen again
 BASELINE_LEVEL = 0.05
-ABSENT = 1e6  # a ridge that removes its predictor
 
 
 @dataclass(frozen=True)
@@ -25,7 +33,6 @@ class Columns:
 
     course: slice
     pathogen: slice
-    host: slice
     baseline: slice  # each outcome but the first, from the start
     state: slice  # the same, after onset
     load: slice
@@ -35,7 +42,12 @@ class Courses:
     """Rows are the modules, then the load."""
 
     def __init__(
-        self, activities: Activities, load: np.ndarray, sheet: Sheet, usual_gap: float
+        self,
+        activities: Activities,
+        load: np.ndarray,
+        sheet: Sheet,
+        usual_gap: float,
+        borrowing: Borrowing,
     ) -> None:
         rows = np.flatnonzero(sheet.labelled & ~np.isnan(sheet.times))
         self.sheet, self.usual_gap = sheet, usual_gap
@@ -46,19 +58,28 @@ class Courses:
         self.values = self.measured.T[visits.rows]
         self.labels = sheet.shares(OUTCOME)[visits.rows] * visits.real[..., None]
         self.hidden = not sheet.labels_change
+        self.weights = borrowing.weights[visits.rows[:, 0]]
         course = between_knots(np.nan_to_num(sheet.times), self.knots)[visits.rows]
-        fixed = [course, *(sheet.shares(name)[visits.rows] for name in (PATHOGEN, HOST))]
-        parts = [
-            *fixed,
-            self.labels[..., 1:],
-            self.labels[..., 1:],
+        # Each host's course and effects are those shared, plus its own departure from them.
+        hosts = len(sheet.states[HOST])
+        self.scopes = np.hstack([np.ones((hosts, 1)), np.eye(hosts)[:, : hosts * (hosts > 1)]])
+        scopes = self.scopes[sheet.codes[HOST][visits.rows]]
+        self.effects = crossed(scopes, self.labels[..., 1:])
+        pathogens, unknown_load = (
+            sheet.shares(PATHOGEN)[visits.rows],
             np.zeros((*visits.rows.shape, 1)),
-        ]
+        )
+        parts = [crossed(scopes, course), pathogens, self.effects, self.effects, unknown_load]
         ends = np.cumsum([part.shape[-1] for part in parts])
         self.at = Columns(*map(slice, ends - [part.shape[-1] for part in parts], ends))
         self.design = np.concatenate(parts, axis=-1)
+        shared, own = split_prior(1, borrowing.sharing)
+        self.firmness = np.repeat(
+            [shared] + [own] * (scopes.shape[-1] - 1), self.labels.shape[-1] - 1
+        )
         self.ridge = np.full((len(self.measured), ends[-1]), STATE_WEIGHT)
-        self.ridge[:, self.at.course], self.ridge[:, self.at.load] = OVERALL_WEIGHT, LOAD_WEIGHT
+        self.ridge[:, : len(self.knots)], self.ridge[:, self.at.load] = OVERALL_WEIGHT, LOAD_WEIGHT
+        self.ridge[:, self.at.state] *= self.firmness
         self.ridge[:, self.at.baseline] = self.ridge[-1, self.at.load] = ABSENT
         self.switched = switching.switched(self.knots, visits.times)
 
@@ -69,7 +90,7 @@ class Courses:
         fitted = self._maximise(onsets, list(blocks(0 * self.values, self.visits, self.usual_gap)))
         redundancy = self._redundancy(fitted)
         if self.hidden:
-            self.ridge[:, self.at.baseline] = self._baseline_ridge()[:, None]
+            self.ridge[:, self.at.baseline] = np.outer(self._baseline_ridge(), self.firmness)
         for rounds in ROUNDS if self.hidden else [1]:
             parts = list(blocks(self._residuals(fitted), self.visits, self.usual_gap))
             for _ in range(rounds):
@@ -84,38 +105,26 @@ class Courses:
         )
 
     def _maximise(self, onsets: np.ndarray, parts: list[Block]) -> Estimates:
-        doubt, doubtful = (
-            np.zeros((len(onsets), 1, 1)),
-            np.zeros((len(onsets), self.design.shape[-1])),
-        )
+        doubtful = np.zeros((len(onsets), self.design.shape[-1]))
+        after = np.einsum("so,sov->sv", onsets, self.switched)
+        doubt = np.minimum(after[:, :, None], after[:, None]) - after[:, :, None] * after[:, None]
         if self.hidden:
-            after = np.einsum("so,sov->sv", onsets, self.switched)
-            doubt = (
-                np.minimum(after[:, :, None], after[:, None]) - after[:, :, None] * after[:, None]
-            )
-            doubtful[:, self.at.state] = self.labels[:, 0, 1:]
-            self.design[..., self.at.state] = self.labels[..., 1:] * after[..., None]
-        last = len(self.ridge) - 1
-        of_load = [
-            Block(np.array([last]), b.setting, b.seen, b.precision)
-            for b in parts
-            if last in b.members
-        ]
-        expected = (
-            self.design
-            @ estimate(self.values, self.design, self.ridge, of_load, doubt, doubtful).coefficients[
-                -1
-            ]
+            doubtful[:, self.at.state] = self.effects[:, 0]
+            self.design[..., self.at.state] = self.effects * after[..., None]
+        parts = [replace(b, precision=b.precision * self.weights[:, None, None]) for b in parts]
+        load, last = self.values[..., -1], len(self.ridge) - 1
+        only_load = [replace(b, members=np.array([last])) for b in parts if last in b.members]
+        of_load = estimate(self.values, self.design, self.ridge, only_load, doubt, doubtful)
+        self.design[..., -1] = np.where(
+            np.isnan(load), self.design @ of_load.coefficients[-1], load
         )
-        load = self.values[..., -1]
-        self.design[..., -1] = np.where(np.isnan(load), expected, load)
         return estimate(self.values, self.design, self.ridge, parts, doubt, doubtful)
 
     def _expect(
         self, fitted: Estimates, onsets: np.ndarray, parts: list[Block], redundancy: float
     ) -> np.ndarray:
         """Subjects × onsets. Modules that move together count once, or noise would decide."""
-        effects = self.labels[:, 0, 1:] @ fitted.coefficients[:, self.at.state].T
+        effects = self.effects[:, 0] @ fitted.coefficients[:, self.at.state].T
         state = self.design[..., self.at.state] @ fitted.coefficients[:, self.at.state].T
         unswitched, logs = np.nan_to_num(self._residuals(fitted) + state), np.zeros_like(onsets)
         for block in parts:
@@ -166,23 +175,30 @@ class Courses:
 
 
 def fit_dynamics(
-    activities: Activities, load: np.ndarray, sheet: Sheet, memory: Memory
+    activities: Activities, load: np.ndarray, sheet: Sheet, memory: Memory, borrowing: Borrowing
 ) -> Dynamics:
-    courses = Courses(activities, load, sheet, memory.usual_gap)
+    courses = Courses(activities, load, sheet, memory.usual_gap, borrowing)
     fitted, phases = courses.fit()
     at, slopes = courses.at, fitted.coefficients[:-1, -1]
     # A module's means include what the load's means bring.
     total = fitted.coefficients.T + np.outer(fitted.coefficients[-1], np.append(slopes, 0))
-    baseline, state = (np.pad(total[part], [(1, 0), (0, 0)]) for part in (at.baseline, at.state))
+
+    def by_host(part: slice) -> np.ndarray:
+        scoped = total[part].reshape(courses.scopes.shape[1], -1, total.shape[1])
+        return np.tensordot(courses.scopes, scoped, 1)
+
+    baseline, state = (
+        np.pad(by_host(part), [(0, 0), (1, 0), (0, 0)]) for part in (at.baseline, at.state)
+    )
+    assert sheet.clock
     shares, real = fitted.settings[:, 0], courses.visits.real
     return Dynamics(
-        unit=sheet.time_unit,
+        clock=sheet.clock,
         phases=phases,
         presence=courses.labels[real].T @ between_knots(courses.visits.times[real], courses.knots),
-        course=total[at.course],
-        by_phase=baseline[phases.outcome] + state[phases.state],
+        course=by_host(at.course),
+        by_phase=baseline[:, phases.outcome] + state[:, phases.state],
         by_pathogen=total[at.pathogen],
-        by_host=total[at.host],
         slopes=slopes,
         drift=(fitted.variances * shares).clip(1e-4),
         noise=(fitted.variances * (1 - shares) - courses.errors).clip(LEAST_VARIANCE),

@@ -1,7 +1,5 @@
 """One uncalibrated fit of the dynamic model, on the static engine's equations."""
 
-from dataclasses import replace
-
 import numpy as np
 import pandas as pd
 from scipy import sparse
@@ -9,21 +7,19 @@ from scipy import sparse
 from modeling.inference.discrete import OUTCOME, PATHOGEN
 from modeling.inference.parameters import Parameters
 from modeling.inference.predictor import Predictor
-from modeling.inference.temporal.dynamics import Memory, between_knots, fading
+from modeling.inference.temporal.dynamics import Memory, fading
 from modeling.inference.temporal.verdicts import snapshot
 from modeling.inference.temporal.visits import previous_visits
-from modeling.learning.clustering import Clusters
 from modeling.learning.engine import ROUNDS, Engine, Settings
+from modeling.learning.markers import with_lone_markers
 from modeling.learning.modules import find_clusters
 from modeling.learning.regression import Terms, regress
-from modeling.learning.responses import FALSE_DISCOVERY, Equations, refine
-from modeling.learning.significance import discoveries, f_test
+from modeling.learning.responses import Equations, refine
 from modeling.learning.tables import fit_tables
 from modeling.learning.temporal.courses import fit_dynamics
-from modeling.learning.temporal.phases import choose_knots
 from modeling.learning.training import Training
+from modeling.learning.transfer.borrowing import choose_borrowing
 
-MOST_LONE_MARKERS = 20
 MEMORY_WEIGHT = 10.0  # samples' worth of belief that a molecule's noise does not persist
 
 
@@ -35,9 +31,7 @@ def fit_dynamic_engine(
     steps = np.diff(np.unique(sheet.times[~np.isnan(sheet.times)]))
     usual_gap = float(np.median(gaps[np.isfinite(gaps)] if np.isfinite(gaps).any() else steps))
     kept = fading(gaps, usual_gap)
-    clusters = _with_lone_markers(
-        training, find_clusters(training, settings.modules, settings.seed)
-    )
+    clusters = with_lone_markers(training, find_clusters(training, settings.modules, settings.seed))
     # Load and indicators reach the molecules only through modules; their rows keep the layout.
     unused = np.zeros((1 + len(sheet.states[OUTCOME]) + len(sheet.states[PATHOGEN]), len(sheet)))
     equations = Equations(training.scaled, unused, sheet.sample_weights, clusters, edges)
@@ -57,35 +51,13 @@ def fit_dynamic_engine(
     memory = Memory(
         usual_gap, own.coefficients.clip(0, 0.95), sparse.csr_array(equations.lagged(fitted))
     )
-    dynamics = fit_dynamics(fitted.activities, training.scaled_load, sheet, memory)
+    borrowing = choose_borrowing(fitted.activities.estimates, sheet, settings.seed)
+    dynamics = fit_dynamics(fitted.activities, training.scaled_load, sheet, memory, borrowing)
     responses = equations.responses(fitted, training.hosts)
     bare = Parameters(
         fit_tables(sheet), len(clusters.activities), np.zeros(0), np.zeros(0), responses
     )
-    return Engine(
-        Predictor(training.scales, training.load_scale, snapshot(bare, dynamics)),
-        clusters,
-        dynamics,
+    predictor = Predictor(
+        training.scales, training.load_scale, snapshot(bare, dynamics), sheet.target
     )
-
-
-def _with_lone_markers(training: Training, clusters: Clusters) -> Clusters:
-    """Give a module of its own, and so a course, to a molecule that alone tells outcomes apart."""
-    sheet, values = training.sheet, np.nan_to_num(training.scaled.T)
-    expected = np.vstack([clusters.activities, np.zeros(len(sheet))])[clusters.assignment]
-    residuals = (values - clusters.strength[:, None] * expected) * ~np.isnan(training.scaled.T)
-    times = np.where(np.isnan(sheet.times), np.nanmedian(sheet.times), sheet.times)
-    course = between_knots(times, choose_knots(times))
-    outcomes = sheet.shares(OUTCOME).T
-    at_equal_time = (
-        rows - rows @ course @ np.linalg.pinv(course) for rows in (residuals, outcomes)
-    )
-    chance = f_test(next(at_equal_time), next(at_equal_time), sheet).chance
-    found = discoveries(chance, FALSE_DISCOVERY)
-    found = found[np.argsort(chance[found], kind="stable")[:MOST_LONE_MARKERS]]
-    assignment, strength = clusters.assignment.copy(), clusters.strength.copy()
-    assignment[found], strength[found] = len(clusters.activities) + np.arange(len(found)), 1
-    activities = np.vstack([clusters.activities, values[found]])
-    alive = np.isin(np.arange(len(activities)), assignment)
-    renumbered = np.append(np.cumsum(alive) - 1, -1)[assignment]
-    return replace(clusters, assignment=renumbered, strength=strength, activities=activities[alive])
+    return Engine(predictor, clusters, borrowing, fitted.activities.estimates, dynamics)

@@ -81,7 +81,7 @@ def estimate(
     """`values` is subjects × visits × rows, `design` likewise, and `ridge` rows × predictors.
 
     `doubt` (subjects × visits × visits) is the covariance of a hidden predictor, and `doubtful`
-    (subjects × predictors) marks its column for each subject.
+    (subjects × predictors) marks its columns for each subject.
     """
     coefficients, variances, settings = (
         np.zeros(ridge.shape),
@@ -91,7 +91,7 @@ def estimate(
     for block in parts:
         own, weighed = np.nan_to_num(values[..., block.members]), block.precision @ design
         gram = np.tensordot(design, weighed, ((0, 1), (0, 1)))
-        gram += np.diag((block.precision * doubt).sum(axis=(1, 2)) @ doubtful)
+        gram += doubtful.T * (block.precision * doubt).sum(axis=(1, 2)) @ doubtful
         moments = np.tensordot(own, weighed, ((0, 1), (0, 1)))
         inverse = np.linalg.inv(gram + ridge[block.members, :, None] * np.eye(len(gram)))
         fitted = np.einsum("rij,rj->ri", inverse, moments)

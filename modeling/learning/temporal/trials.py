@@ -10,8 +10,7 @@ from modeling.inference.discrete import HOST, OUTCOME, PATHOGEN
 from modeling.inference.temperature import COURSE, question
 from modeling.inference.temporal.table import PathTable
 from modeling.inference.temporal.visits import Series
-from modeling.learning.engine import QUICK_ROUNDS, Settings
-from modeling.learning.temporal.engine import fit_dynamic_engine
+from modeling.learning.engine import Engine
 from modeling.learning.training import Training
 from modeling.learning.trials import Trial, Trials, choices
 
@@ -19,35 +18,31 @@ BLIND_DRAWS = {1: 2, 10: 2, 100: 1}  # fewer than without time, since each takes
 UNTIMED = 3  # visits a subject that are also asked about without their time
 
 
-def run_dynamic_fold(
-    training: Training, edges: pd.DataFrame, settings: Settings, held: np.ndarray
+def try_courses(
+    engine: Engine, training: Training, rows: np.ndarray, rng: np.random.Generator
 ) -> Trials:
-    engine = fit_dynamic_engine(training.select(~held), edges, settings, QUICK_ROUNDS)
-    predictor, rng = engine.predictor, np.random.default_rng([settings.seed, int(held.argmax())])
+    """Score these samples, all of one host, whose subjects the engine has not seen."""
+    predictor, sheet, host = engine.predictor, training.sheet, training.sheet.codes[HOST][rows[0]]
     assert engine.dynamics
-    shuffled = rng.permutation(np.flatnonzero(held & training.sheet.labelled))
-    alone = shuffled[
-        pd.Series(shuffled).groupby(training.sheet.subjects[shuffled]).cumcount() < UNTIMED
-    ]
-    rows = np.concatenate([np.flatnonzero(held & ~np.isnan(training.sheet.times)), alone])
+    shuffled = rng.permutation(rows[sheet.labelled[rows]])
+    alone = shuffled[pd.Series(shuffled).groupby(sheet.subjects[shuffled]).cumcount() < UNTIMED]
+    rows = np.concatenate([rows[~np.isnan(sheet.times[rows])], alone])
     cases = training.cases().select(rows)
     cases.times[len(rows) - len(alone) :] = np.nan
     cases = replace(cases, codes={name: cases.codes[name] for name in (HOST, PATHOGEN)})
     contexts = [replace(cases, load=cases.load * np.nan), cases][: 1 + predictor.load_scale.known]
     trials: Trials = defaultdict(list)
-    for choice, columns, _ in choices(predictor, [0], BLIND_DRAWS, rng):
+    asks = choices(predictor.separation[:1, host], training, host, BLIND_DRAWS, rng)
+    for choice, columns, _ in asks:
         for with_load, context in enumerate(contexts):
             series = Series(
-                predictor,
-                engine.dynamics,
-                context.only(columns),
-                fill_gaps=len(columns) < len(cases.positions),
+                predictor, engine.dynamics, context.only(columns), fill_gaps=choice != asks[0][0]
             )
             for moment in series.moments():
                 paths, pathogens = moment.follower.paths, moment.follower.start.shape[1]
                 scores = PathTable.labelled(paths, engine.dynamics.phases, pathogens).scores(paths)
                 for row in moment.rows:
-                    if training.sheet.labelled[rows[row]]:
+                    if sheet.labelled[rows[row]]:
                         target = OUTCOME if np.isnan(cases.times[row]) else COURSE
                         key = question(target, load=bool(with_load), other=False)
                         trials[key, choice].append(Trial(rows[[row]], scores, series.misfit[[row]]))

@@ -16,6 +16,7 @@ from modeling.inference.temporal.dynamics import Dynamics, Memory, Phases
 from modeling.inference.temporal.kalman import Visit, smooth
 from modeling.inference.temporal.paths import Follower
 from modeling.learning.temporal.phases import onset_phases
+from modeling.study.clock import Clock
 from tests.brute_force import SEEDED, conditional, seeds
 
 CAUSES, KNOTS = 3, np.array([0.0, 1, 3, 6])
@@ -27,18 +28,24 @@ def random_dynamics(rng, one_way):
     else:
         rates = rng.uniform(0.1, 0.6, (3, 2, 1)) * np.array([[-1, 1], [1, -1]])
         phases = Phases(KNOTS, np.arange(2), np.arange(2), np.array([0.7, 0.3]), rates)
-    means = [rng.normal(size=(rows, CAUSES)) for rows in (4, len(phases.initial), 2, 1)]
+    means = [rng.normal(size=(*rows, CAUSES)) for rows in [(1, 4), (1, len(phases.initial)), (2,)]]
     memory = Memory(1.0, np.zeros(1), sparse.csr_array((1, 1)))
     spreads = rng.uniform(0.2, 2, (3, CAUSES))
     return Dynamics(
-        "d", phases, np.ones((2, 4)), *means, rng.normal(size=CAUSES - 1), *spreads, memory
+        Clock("d", ("d",), np.ones(1)),
+        phases,
+        np.ones((2, 4)),
+        *means,
+        rng.normal(size=CAUSES - 1),
+        *spreads,
+        memory,
     )
 
 
-def random_visits(rng, count):
+def random_visits(rng, count, repeats=True):
     """Each with what it measured: readouts of the causes, their values, and their noise."""
     visits, measurements = [], []
-    for time in np.sort(rng.choice(np.arange(0, 6, 0.5), count)):
+    for time in np.sort(rng.choice(np.arange(0, 6, 0.5), count, repeats)):
         readouts = rng.normal(size=(rng.integers(3), CAUSES)) * [1, 1, 0]
         values, load = rng.normal(size=len(readouts)), rng.normal(size=1)[: rng.integers(2)]
         constant = -len(values) * np.log(2 * np.pi) / 2
@@ -75,13 +82,8 @@ def unrolled(dynamics, visits, measurements, path, pathogen):
         ]
         for i, s in enumerate(times)
     ]
-    course = np.transpose([np.interp(times, KNOTS, column) for column in dynamics.course.T])
-    mean = (
-        course
-        + dynamics.by_phase[list(path)]
-        + dynamics.by_pathogen[pathogen]
-        + dynamics.by_host[0]
-    ).ravel()
+    course = np.transpose([np.interp(times, KNOTS, column) for column in dynamics.course[0].T])
+    mean = (course + dynamics.by_phase[0, list(path)] + dynamics.by_pathogen[pathogen]).ravel()
     readouts, values, noise = zip(*measurements, strict=True)
     every = np.vstack([np.eye(len(mean)), block_diag(*readouts)])
     covariance = every @ np.block(blocks) @ every.T + np.diag(np.concatenate([0 * mean, *noise]))
@@ -159,10 +161,10 @@ def test_the_particle_filter_converges_to_enumeration(temperature):
     errors = []
     for seed in range(6):
         rng = np.random.default_rng(seed)
-        dynamics, (visits, _) = random_dynamics(rng, False), random_visits(rng, 22)
+        dynamics, (visits, _) = random_dynamics(rng, False), random_visits(rng, 12, repeats=False)
         exact = followed(dynamics, visits)
         runs = [followed(dynamics, visits, particles) for particles in (16, 128, 512)]
-        assert len(runs[-1].paths) < len(exact.paths) == 2 ** (1 + len({v.time for v in visits}))
+        assert len(runs[-1].paths) < len(exact.paths) == 2**13
         errors.append([np.abs(marginals(run) - marginals(exact)).mean() for run in runs])
     few, usual, many = np.mean(errors, axis=0)
     assert few > usual > many

@@ -1,0 +1,1 @@
+"""Learning about one host from others: the paper's three transfers."""
