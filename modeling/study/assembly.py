@@ -6,6 +6,7 @@ import pandas as pd
 
 from modeling.errors import InputError
 from modeling.header import column_key
+from modeling.knowledge.hosts import host_name
 from modeling.study.layers import make_layer
 from modeling.study.outcomes import name_states, unify_spellings
 from modeling.study.sheet import LABEL_COLUMNS, STANDARD_COLUMNS
@@ -21,6 +22,7 @@ def assemble(
     *,
     tolerant: str | None = None,
     outcome: str = "outcome",
+    orthologs: pd.DataFrame | None = None,
 ) -> Study:
     """Match each table, either way round, to the sheet, and note how all was understood.
 
@@ -45,7 +47,9 @@ def assemble(
         notes += [*layer_notes, *table.attrs.get("notes", [])]
     if network is not None:
         notes += network.attrs.get("notes", [])
-    return Study(name, samples, layers, network, labels, tuple(notes))
+    if orthologs is not None:
+        notes.append(f"Orthologs of your own: {count(len(orthologs), 'pair')}.")
+    return Study(name, samples, layers, network, labels, tuple(notes), orthologs=orthologs)
 
 
 def _choose_outcome(sheet: pd.DataFrame, outcome: str) -> pd.DataFrame:
@@ -64,7 +68,8 @@ def _unify_labels(sheet: pd.DataFrame) -> tuple[pd.DataFrame, list[str]]:
     samples, notes = sheet.copy(), []
     for name in sheet.columns.intersection(LABEL_COLUMNS):
         typed = sheet[name].astype(str)
-        samples[name] = unified = unify_spellings(typed)
+        named = typed.map(host_name, na_action="ignore").astype(str) if name == "host" else typed
+        samples[name] = unified = unify_spellings(named)
         changed = unified.notna() & (unified != typed)
         if changed.any():
             pairs = ("'" + typed[changed] + "' as '" + unified[changed] + "'").unique()

@@ -9,12 +9,13 @@ from modeling.header import column_key
 from modeling.network.formats import read_network
 from modeling.study.assembly import assemble
 from modeling.study.kinds import READABLE, file_kind, layer_name, suffix
+from modeling.study.orthologs import FILE_NAMES, read_orthologs
 from modeling.study.sheet import read_sheet
 from modeling.study.study import Study
 from modeling.study.table import read_table
 from modeling.wording import examples
 
-PASSED_OVER = {"readme", "source", "sources", "license", "licence", "notes", "orthologs"}
+PASSED_OVER = {"readme", "source", "sources", "license", "licence", "notes", *FILE_NAMES}
 # These hold data, so passing over them would lose a layer without a word.
 UNREADABLE_DATA = (
     ".xlsx",
@@ -57,6 +58,8 @@ def write_study(study: Study, folder: str | Path) -> None:
         table.T.to_csv(folder / f"{name}.csv.gz", index_label="molecule", compression=packing)
     if study.network is not None:
         study.network.to_csv(folder / "network.csv", index=False)
+    if study.orthologs is not None:
+        study.orthologs.to_csv(folder / "orthologs.csv", index=False)
 
 
 def _read_folder(name: str, folder: File, tolerant: str | None, outcome: str) -> Study:
@@ -80,7 +83,19 @@ def _read_folder(name: str, folder: File, tolerant: str | None, outcome: str) ->
         layer: read_table(_only_one(name, found, f"table '{layer}'"), sheet.index)
         for layer, found in layers.items()
     }
-    return assemble(name, sheet, tables, network, tolerant=tolerant, outcome=outcome)
+    pairs = ortholog_files(folder)
+    orthologs = read_orthologs(_only_one(name, pairs, "table of orthologs")) if pairs else None
+    return assemble(
+        name, sheet, tables, network, tolerant=tolerant, outcome=outcome, orthologs=orthologs
+    )
+
+
+def ortholog_files(folder: File) -> list[File]:
+    return [
+        file
+        for file in _visible(folder)
+        if column_key(layer_name(file)) in FILE_NAMES and suffix(file) in READABLE
+    ]
 
 
 def data_files(folder: File) -> list[File]:

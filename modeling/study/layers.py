@@ -29,7 +29,7 @@ def make_layer(name: str, table: pd.DataFrame, sheet: list[str]) -> tuple[pd.Dat
     table, sample_notes = _match_samples(what, table, sheet)
     table, name_notes = _drop_non_molecules(table)
     table, date_notes = _keep_dates_apart(table)
-    table, merge_notes = _merge_repeats(table.astype(float))
+    table, merge_notes = merge_repeats(table.astype(float))
     blank = np.isnan(table.to_numpy())
     if blank.all():
         raise InputError(
@@ -94,7 +94,7 @@ def _keep_dates_apart(table: pd.DataFrame) -> tuple[pd.DataFrame, list[str]]:
     return table.set_axis(pd.Index(names), axis=1), [note]
 
 
-def _merge_repeats(table: pd.DataFrame) -> tuple[pd.DataFrame, list[str]]:
+def merge_repeats(table: pd.DataFrame) -> tuple[pd.DataFrame, list[str]]:
     """Counts are added up, so they stay counts; other values are averaged."""
     repeated = table.columns.duplicated(keep=False)
     if not repeated.any():

@@ -19,6 +19,10 @@ class Study:
     `host`, `pathogen`, `batch` and `holdout_group` hold text and `load` and `health` hold floats;
     a blank is NaN, and any column may be absent. Each of `layers` is samples × molecules, floats
     with NaN for missing, over any subset of the sheet's samples.
+
+    `matching` has a row for each molecule of each host: `host`, `layer` (as joined), `name` (the
+    host's own), `id` (the joined molecule's `LAYER:NAME`) and `how`. That is "merged" where several
+    of the host's molecules became one, else "matched" or, if no other species has it, "own".
     """
 
     name: str
@@ -28,6 +32,8 @@ class Study:
     labels: dict[str, str] = field(default_factory=dict)  # outcome -> the user's own word for it
     notes: tuple[str, ...] = ()  # how the files were understood, as sentences
     defining: tuple[str, ...] = ()  # columns that give derived outcomes away: never evidence
+    orthologs: pd.DataFrame | None = None  # the user's own: host, name, human
+    matching: pd.DataFrame | None = None  # only in a joined study
 
     @cached_property
     def molecules(self) -> Molecules:
