@@ -14,7 +14,7 @@ def match_edges(edges: pd.DataFrame, molecules: Molecules) -> pd.DataFrame:
     end is taken from the first layer that has it.
     """
     codes, names = pd.factorize(pd.concat([edges["source"], edges["target"]]))
-    positions = _positions_by_layer(names.tolist(), molecules)
+    positions = positions_by_layer(names.tolist(), molecules)
     first = positions[np.arange(len(names)), (positions >= 0).argmax(axis=1)]
     source, target = np.split(codes, 2)
     shared = (positions[source] >= 0) & (positions[target] >= 0)
@@ -38,7 +38,7 @@ def mismatch_message(edges: pd.DataFrame, molecules: Molecules) -> str:
     )
 
 
-def _positions_by_layer(names: list[str], molecules: Molecules) -> np.ndarray:
+def positions_by_layer(names: list[str], molecules: Molecules) -> np.ndarray:
     """Names × layers: the molecule's position, or -1."""
     columns = {layer: column for column, layer in enumerate(molecules.by_layer)}
     positions = np.full((len(names), max(len(columns), 1)), -1)

@@ -25,8 +25,6 @@ UNREADABLE_DATA = (
     ".h5ad",
     ".gct",
     ".biom",
-    ".graphml",
-    ".cyjs",
 )
 
 
