@@ -5,7 +5,6 @@ Each command imports what it needs, so that `--help` is instant.
 
 import json
 import os
-import sys
 from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
@@ -14,11 +13,12 @@ from typing import TYPE_CHECKING, Any
 import click
 
 import modeling
+from dashboard.printing import print_table as _print
+from dashboard.printing import say as _say
+from dashboard.read import read as read_command
 from modeling import InputError
 
 if TYPE_CHECKING:
-    import pandas as pd
-
     from modeling import Study
 
 PATH = click.Path(path_type=Path)
@@ -204,6 +204,9 @@ def modules(study: Path, modules: int | None, seed: int) -> None:
     _print(found.table()[["molecule", "layer", "module"]])
 
 
+main.add_command(read_command)
+
+
 def _read(path: Path, **options: Any) -> "Study":
     study = modeling.read_study(path, **options)
     _say(*study.notes)
@@ -227,14 +230,3 @@ def _pairs(arguments: tuple[str, ...]) -> dict[str, str]:
 def _visits(earlier: Earlier) -> list[dict[str, str]]:
     times = dict.fromkeys(time for time, _ in earlier)
     return [_pairs((f"time={t}", *(pair for time, pair in earlier if time == t))) for t in times]
-
-
-def _say(*notes: str) -> None:
-    for note in notes:
-        click.echo(note, err=True)
-
-
-def _print(table: "pd.DataFrame") -> None:
-    from modeling.spreadsheet import to_csv
-
-    sys.stdout.buffer.write(to_csv(table).encode())

@@ -1,0 +1,40 @@
+"""`crom3top read`: one file as it is understood."""
+
+from pathlib import Path
+
+import click
+
+from dashboard.printing import print_table, say
+
+
+@click.command()
+@click.argument("file", type=click.Path(path_type=Path))
+@click.option(
+    "--samples",
+    type=click.Path(path_type=Path),
+    metavar="SHEET",
+    help="A sample sheet, whose ids say which way round a table is.",
+)
+def read(file: Path, samples: Path | None) -> None:
+    """A table, sample sheet or network as it is understood, untransformed."""
+    from modeling.network.formats import read_network
+    from modeling.study import file_kind, read_sheet, read_table
+    from modeling.wording import count, examples
+
+    kind = file_kind(file)
+    if kind == "network":
+        table = read_network(file)
+        found = f"a network of {count(len(table), 'edge')}"
+    elif kind == "samples":
+        table = read_sheet(file).reset_index()
+        found = f"a sample sheet of {count(len(table), 'sample')}"
+    else:
+        values = read_table(file, read_sheet(samples).index if samples else None)
+        table = values.T.reset_index(names="molecule", allow_duplicates=True)
+        table.attrs = values.attrs
+        found = (
+            f"a table of {count(len(table), 'molecule')} ({examples(values.columns)}) "
+            f"and {count(len(values), 'sample')} ({examples(values.index)})"
+        )
+    say(f"{file.name} is {found}.", *table.attrs.get("notes", []))
+    print_table(table)
