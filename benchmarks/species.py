@@ -11,7 +11,7 @@ from sklearn.metrics import log_loss, roc_auc_score
 from benchmarks.speed import timed
 from benchmarks.studies import read
 from modeling import Model, Study, fit
-from modeling.simulation.relatives import RELATIONS, naively_pooled, related_hosts
+from modeling.simulation.relatives import RELATIONS, pooled, related_hosts
 
 DRAWS = 20
 
@@ -26,12 +26,14 @@ def score(model: Model, study: Study, align: bool = False) -> tuple[float, float
 
 
 def simulated() -> None:
-    print("relation,target_only,naive_pooling,borrowing")
+    print("relation,target_only,naive_pooling,rescaled_pooling,borrowing")
     for relation in RELATIONS:
         losses = []
         for seed in range(DRAWS):
             target, source, test = related_hosts(6 + 2 * (seed % 3), relation, seed)
-            models = fit(target), fit(naively_pooled(target, source)), fit([target, source])
+            models = map(
+                fit, [target, *(pooled(target, source, r) for r in (False, True)), [target, source]]
+            )
             losses.append([score(model, test)[0] for model in models])
         print(relation, *np.mean(losses, axis=0).round(3), sep=",", flush=True)
 

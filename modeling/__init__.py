@@ -7,8 +7,9 @@ from modeling.errors import InputError
 
 if TYPE_CHECKING:
     from modeling.analysis.tolerance import derive_outcomes
-    from modeling.fitting import fit
+    from modeling.fitting import fit, refit
     from modeling.learning.modules import Modules, discover_modules, load_modules
+    from modeling.learning.network import learn_network
     from modeling.model import Model, load_model
     from modeling.simulation.demo import demo_study
     from modeling.simulation.planted import simulate
@@ -17,7 +18,8 @@ if TYPE_CHECKING:
 # Imported on first use, so that the command line starts without waiting for SciPy.
 _HOMES = {
     "analysis.tolerance": ["derive_outcomes"],
-    "fitting": ["fit"],
+    "fitting": ["fit", "refit"],
+    "learning.network": ["learn_network"],
     "learning.modules": ["Modules", "discover_modules", "load_modules"],
     "model": ["Model", "load_model"],
     "simulation.demo": ["demo_study"],
@@ -34,9 +36,11 @@ __all__ = [
     "discover_modules",
     "fit",
     "join_studies",
+    "learn_network",
     "load_model",
     "load_modules",
     "read_study",
+    "refit",
     "simulate",
 ]
 

@@ -1,6 +1,6 @@
 """From a study to a model."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from concurrent.futures import Executor
 from dataclasses import replace
 
@@ -14,7 +14,7 @@ from modeling.inference.discrete import HOST, OUTCOME
 from modeling.knowledge.interactions import bundled_network
 from modeling.learning.engine import STRUCTURES, Engine, Settings
 from modeling.learning.modules import Modules
-from modeling.learning.pipeline import FEWEST_SUBJECTS, can_follow, learn
+from modeling.learning.pipeline import FEWEST_SUBJECTS, can_follow, fit_uncalibrated, learn
 from modeling.learning.training import Training
 from modeling.model import Model
 from modeling.network.acyclic import Dag, make_dag
@@ -35,6 +35,7 @@ def fit(
     clinical: Sequence[str] = (),
     static: bool = False,
     target_host: str | None = None,
+    moves: Mapping[str, str] | None = None,
     seed: int = 0,
     progress: Progress = silent,
     executor: Executor | None = None,
@@ -44,18 +45,16 @@ def fit(
     Several studies are joined; the model is then for `target_host` (by default humans, or else the
     first study's host) and borrows from the others. `modules` is how many to find (by default, as
     many as the data supports), and `clinical` names sample sheet columns to use as evidence. The
-    sheet's times are used unless `static`. Folds run on `executor`, or on a few threads.
+    sheet's times are used unless `static`. `moves` maps a molecule to one whose module it is to
+    join, or to "" for the background. Folds run on `executor`, or on a few threads.
     """
     if structure.lower() not in STRUCTURES:
         raise InputError(f"There is no structure '{structure}'. Choose {', '.join(STRUCTURES)}.")
-    settings = Settings(structure.lower(), modules, seed)
+    settings = Settings(
+        structure.lower(), modules, seed, tuple(clinical), static, target_host, dict(moves or {})
+    )
     progress("Preparing the data and the network", 0.02)
-    joined = join_studies([study] if isinstance(study, Study) else list(study))
-    study, categorical = split_clinical(joined, clinical)
-    training = _with_target(Training.of(study, categorical), target_host)
-    if not static and STRUCTURES[settings.structure].modules:
-        training = _with_time(training, study, seed)
-    dag = _dag(study, training, settings)
+    study, training, dag = _prepared(study, settings)
     learned = learn(training, dag.edges, settings, progress, executor)
     engine, transfer = learned.engine, None
     found = Modules(study.molecules, training.samples, engine.clusters)
@@ -83,8 +82,47 @@ def fit(
         transfer,
         study.matching,
         study.labels,
-        describe_fit(study, training, dag, learned, transfer),
+        describe_fit(study, training, dag, engine, transfer, bool(learned.calibrations[0].curves)),
+        engine.start,
     )
+
+
+def refit(
+    model: Model, study: Study | Sequence[Study], moves: Mapping[str, str] | None = None
+) -> Model:
+    """The model after a change to the network or to `moves`, on the data that it was fitted to.
+
+    Only the modules that the change touches are refined again, and the parameters are those of a
+    full fit. The calibration is not repeated, so the result has `calibration_due`.
+    """
+    settings = replace(model.settings, moves=dict(moves or {}))
+    study, training, dag = _prepared(study, settings)
+    if (training.molecules, training.samples) != (model.molecules, model.modules.samples):
+        raise InputError("The data has changed since the model was fitted. Fit it again.")
+    engine = fit_uncalibrated(training, dag.edges, settings, start=model.start)
+    return replace(
+        model,
+        settings=settings,
+        predictor=engine.predictor,
+        dynamics=engine.dynamics,
+        modules=replace(model.modules, clusters=engine.clusters),
+        edges=dag.edges.assign(weight=_weights(engine, dag)),
+        set_aside=dag.set_aside,
+        notes=describe_fit(
+            study, training, dag, engine, model.transfer, bool(model.calibrations[0].curves)
+        ),
+        start=engine.start,
+        calibration_due=True,
+    )
+
+
+def _prepared(study: Study | Sequence[Study], settings: Settings) -> tuple[Study, Training, Dag]:
+    joined = join_studies([study] if isinstance(study, Study) else list(study))
+    joined, categorical = split_clinical(joined, settings.clinical)
+    training = _with_target(Training.of(joined, categorical), settings.target_host)
+    if not settings.static and STRUCTURES[settings.structure].modules:
+        training = _with_time(training, joined, settings.seed)
+    return joined, training, _dag(joined, training, settings)
 
 
 def _with_target(training: Training, name: str | None) -> Training:

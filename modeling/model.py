@@ -14,12 +14,14 @@ from modeling.analysis.accuracy import Accuracy, accuracy, accuracy_by_time
 from modeling.analysis.answer import Answer
 from modeling.analysis.contrast import Contrast
 from modeling.analysis.course import Course, trajectories
+from modeling.analysis.dependence import Dependence, Independence
 from modeling.analysis.distributions import Distribution, distribution, ranges
-from modeling.analysis.knockouts import Experiment, Knockout
+from modeling.analysis.knockouts import Experiment, Knockout, find_edge
 from modeling.analysis.prediction import aligned, predict
 from modeling.analysis.questions import Reader, Value, subject_of
 from modeling.analysis.species import Transfer
 from modeling.analysis.translation import translate
+from modeling.analysis.wiring_evidence import EdgeEvidence, edge_evidence, regulators
 from modeling.errors import InputError
 from modeling.inference.discrete import HOST, OUTCOME
 from modeling.inference.hosts import as_host, host_weights
@@ -29,7 +31,7 @@ from modeling.inference.temporal.dynamics import Dynamics, between_knots
 from modeling.inference.temporal.verdicts import TimeVerdict, snapshot
 from modeling.inference.temporal.visits import Series
 from modeling.inference.verdict import Verdict
-from modeling.learning.engine import Settings
+from modeling.learning.engine import Settings, Start
 from modeling.learning.modules import Modules
 from modeling.molecules import Molecules
 from modeling.study.cases import Cases
@@ -62,6 +64,8 @@ class Model:
     matching: pd.DataFrame | None  # as `Study.matching`
     labels: dict[str, str]  # outcome -> the user's own word for it
     notes: tuple[str, ...]  # what the fit did, as sentences
+    start: Start  # for `refit`
+    calibration_due: bool = False  # parameters were refitted since the held-out checks
 
     @property
     def molecules(self) -> Molecules:
@@ -107,7 +111,9 @@ class Model:
 
         With time, the evidence may give a `time`, and `earlier` the same subject's earlier visits.
         """
-        cases = self.reader.course(evidence if evidence is not None else {}, earlier)
+        return self._answer(self.reader.course(evidence if evidence is not None else {}, earlier))
+
+    def _answer(self, cases: Cases) -> Answer:
         chances = host_weights(self.predictor, cases)[-1]
         hosts = np.argsort(-chances, kind="stable")[: np.count_nonzero(chances)]
         by_host = [(chances[host], self._verdict(as_host(cases, host), host)) for host in hosts]
@@ -174,6 +180,53 @@ class Model:
     def screen(self, evidence: Given = None) -> pd.DataFrame:
         """source, target, delta_log_odds and more, for every edge cut alone; largest first."""
         return self.experiment(evidence).screen
+
+    def cohort_knockout(
+        self,
+        study: Study,
+        cuts: Sequence[tuple[str, str]] = (),
+        clamps: Given = None,
+        dose: float = 1.0,
+    ) -> pd.DataFrame:
+        """sample, outcome, before, after, delta_log_odds: the knockout in each sample, taken alone.
+
+        `before` and `after` are the probability of the first outcome.
+        """
+        cases, rows, focus = self.reader.study(study)[0], [], self.states[0]
+        for row, (sample, outcome) in enumerate(study.column(OUTCOME).items()):
+            experiment = Experiment(self._answer(cases.select(np.array([row]))), self.edges)
+            if not experiment.average:
+                rows.append(
+                    (
+                        sample,
+                        outcome,
+                        experiment.before[focus],
+                        *experiment.effect(cuts, clamps, dose),
+                    )
+                )
+        return pd.DataFrame(rows, columns=["sample", OUTCOME, "before", "after", "delta_log_odds"])
+
+    def edge(self, source: str, target: str, study: Study, *, lag: int = 0) -> EdgeEvidence:
+        """An edge's fitted weight, its interval, and the study's points behind it."""
+        edge = find_edge(self.molecules, self.edges[self.edges["lag"] == lag], source, target)
+        activities = pd.DataFrame(self.start.settled.activities.means.T, list(self.modules.samples))
+        return edge_evidence(self.reader, self.edges, edge, study, activities)
+
+    def regulators(self, study: Study) -> pd.DataFrame:
+        """module, molecule, layer, id, correlation, targets_inside, targets, chance (corrected)."""
+        return regulators(self.reader, pd.concat([self.edges, self.set_aside]), study)
+
+    def independence(self, first: str, second: str, given: Sequence[str] = ()) -> Independence:
+        """By d-separation in the whole model. Modules are hidden causes unless they are given."""
+        return self.dependence.independence(first, second, given)
+
+    def blanket(self, name: str) -> list[str]:
+        """The Markov blanket: given these, nothing else says anything about `name`."""
+        return self.dependence.blanket(name)
+
+    @cached_property
+    def dependence(self) -> Dependence:
+        return Dependence(self.reader, self.edges)
 
     def course(self, study: Study, subject: str, until: Value | None = None) -> Course:
         """One subject from its samples up to a time: smoothed before it, and forecast beyond it."""

@@ -4,7 +4,7 @@ import numpy as np
 
 from modeling.analysis.answer import UNCALIBRATED
 from modeling.analysis.species import Transfer
-from modeling.learning.pipeline import Learned
+from modeling.learning.engine import Engine
 from modeling.learning.training import Training
 from modeling.network.acyclic import Dag
 from modeling.study.study import Study
@@ -13,7 +13,12 @@ from modeling.wording import count
 
 
 def describe_fit(
-    study: Study, training: Training, dag: Dag, learned: Learned, transfer: Transfer | None
+    study: Study,
+    training: Training,
+    dag: Dag,
+    engine: Engine,
+    transfer: Transfer | None,
+    calibrated: bool,
 ) -> tuple[str, ...]:
     kinds = {pair for host in training.kinds for pair in host.items() if pair[1] != AS_GIVEN}
     notes = [
@@ -28,12 +33,12 @@ def describe_fit(
         notes.append(f"{source} gave {count(len(dag.edges), 'edge')}.{aside}")
     else:
         notes.append("The model has no edges between molecules.")
-    if found := len(learned.engine.clusters.activities):
-        members = (learned.engine.clusters.assignment >= 0).sum()
+    if found := len(engine.clusters.activities):
+        members = (engine.clusters.assignment >= 0).sum()
         notes.append(
             f"{count(found, 'module')} hold {members:,} of {len(study.molecules):,} molecules."
         )
-    if dynamics := learned.engine.dynamics:
+    if dynamics := engine.dynamics:
         span = f"{dynamics.knots[0]:g} to {dynamics.knots[-1]:g} {dynamics.unit}".strip()
         labels = (
             "each subject's final outcome"
@@ -53,4 +58,4 @@ def describe_fit(
         )
     if transfer:
         notes.append(transfer.sentence)
-    return (*notes, *([] if learned.calibrations[0].curves else [UNCALIBRATED]))
+    return (*notes, *([] if calibrated else [UNCALIBRATED]))

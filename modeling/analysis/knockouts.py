@@ -13,6 +13,7 @@ from modeling.analysis.questions import Value
 from modeling.errors import InputError
 from modeling.inference.parameters import Parameters
 from modeling.inference.posterior import infer
+from modeling.molecules import Molecules
 
 NOTICEABLE = 1e-9  # standard deviations
 
@@ -63,20 +64,22 @@ class Experiment:
         return self.answer.by_state(self.verdict.probabilities[0])
 
     def run(
-        self, cuts: Sequence[tuple[str, str]] = (), clamps: Mapping[str, Value] | None = None
+        self,
+        cuts: Sequence[tuple[str, str]] = (),
+        clamps: Mapping[str, Value] | None = None,
+        dose: float = 1.0,
     ) -> Knockout:
-        """Cut edges (source, target), and clamp molecules or modules to a value, low or high."""
-        change = Change(
-            [self._edge(*ends) for ends in cuts],
-            *self.answer.reader.clamps(clamps or {}, self.host),
-        )
+        """Cut edges (source, target), and clamp molecules or modules to a value, low or high.
+
+        At a `dose` below one, every molecule moves that share of the way.
+        """
+        change, levels = self._changed(cuts, clamps, dose)
         parameters = self.predictor.parameters
-        response = parameters.responses[self.host]
-        levels = perturb(response, self.profile, change)
-        after = self._probabilities(parameters, levels)
-        rests_on = np.zeros(())
+        after, rests_on = self._probabilities(parameters, levels), np.zeros(())
         if change.cuts:
-            cut = (without(response, change.cuts),) * len(parameters.responses)
+            cut = (without(parameters.responses[self.host], change.cuts),) * len(
+                parameters.responses
+            )
             rests_on = -self._gain(
                 self._probabilities(replace(parameters, responses=cut), self.profile.levels)
             )
@@ -90,6 +93,13 @@ class Experiment:
             self._crosses_undirected(change, moved),
             self.answer.warnings,
         )
+
+    def effect(
+        self, cuts: Sequence[tuple[str, str]], clamps: Mapping[str, Value] | None, dose: float
+    ) -> tuple[float, float]:
+        """As `run`, but only the first outcome's probability after, and the log-odds gained."""
+        after = self._probabilities(self.predictor.parameters, self._changed(cuts, clamps, dose)[1])
+        return float(after[self.contrast.focus]), float(self._gain(after))
 
     @cached_property
     def screen(self) -> pd.DataFrame:
@@ -126,24 +136,16 @@ class Experiment:
     def _gain(self, after: np.ndarray) -> np.ndarray:
         return self.contrast.log_odds(after) - self.contrast.log_odds(self.verdict.probabilities[0])
 
-    def _edge(self, source: str, target: str) -> tuple[int, int]:
-        molecules, edges = self.predictor.molecules, self.edges
-        ends = [molecules.matches(name) or [molecules.find(name)] for name in (source, target)]
-        found = edges[edges["source_index"].isin(ends[0]) & edges["target_index"].isin(ends[1])]
-        turned = edges[edges["source_index"].isin(ends[1]) & edges["target_index"].isin(ends[0])]
-        if found.empty:
-            found = turned[~turned["directed"]]
-        if len(found) == 1:
-            return int(found["source_index"].iloc[0]), int(found["target_index"].iloc[0])
-        if len(found):
-            choices = " or ".join(found["source"] + " → " + found["target"])
-            raise InputError(f"{source} → {target} could mean {choices}. Write LAYER:NAME.")
-        hint = (
-            f"It has {target} → {source}."
-            if len(turned)
-            else "Choose one from the screen of all edges."
-        )
-        raise InputError(f"The model has no edge {source} → {target}. {hint}")
+    def _changed(
+        self, cuts: Sequence[tuple[str, str]], clamps: Mapping[str, Value] | None, dose: float
+    ) -> tuple[Change, np.ndarray]:
+        if not 0 <= dose <= 1:
+            raise InputError(f"A dose is from 0 to 1, not {dose:g}.")
+        rows = (find_edge(self.predictor.molecules, self.edges, *ends) for ends in cuts)
+        ends = [(int(row["source_index"]), int(row["target_index"])) for row in rows]
+        change = Change(ends, *self.answer.reader.clamps(clamps or {}, self.host))
+        whole = perturb(self.predictor.parameters.responses[self.host], self.profile, change)
+        return change, self.profile.levels + dose * (whole - self.profile.levels)
 
     def _shifts(self, levels: np.ndarray, moved: np.ndarray) -> pd.DataFrame:
         shift = (levels - self.profile.levels)[moved]
@@ -157,3 +159,23 @@ class Experiment:
         )
         cut = set(change.cuts) & set(map(tuple, loose.tolist()))
         return bool(cut or moved[loose[:, 0]].any() or np.isin(loose, list(change.molecules)).any())
+
+
+def find_edge(molecules: Molecules, edges: pd.DataFrame, source: str, target: str) -> pd.Series:
+    """The row of `edges` that these names mean. An undirected edge may be named either way."""
+    ends = [molecules.matches(name) or [molecules.find(name)] for name in (source, target)]
+    found = edges[edges["source_index"].isin(ends[0]) & edges["target_index"].isin(ends[1])]
+    if len(found) == 1:
+        return found.iloc[0]
+    if len(found):
+        choices = " or ".join(found["source"] + " → " + found["target"])
+        raise InputError(f"{source} → {target} could mean {choices}. Write LAYER:NAME.")
+    turned = edges[edges["source_index"].isin(ends[1]) & edges["target_index"].isin(ends[0])]
+    if not turned["directed"].all():
+        return find_edge(molecules, turned, target, source)
+    hint = (
+        f"It has {target} → {source}."
+        if len(turned)
+        else "Choose one from the screen of all edges."
+    )
+    raise InputError(f"The model has no edge {source} → {target}. {hint}")

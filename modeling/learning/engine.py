@@ -1,6 +1,6 @@
 """One uncalibrated fit. The paper's four models are settings of it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 import pandas as pd
@@ -12,8 +12,9 @@ from modeling.inference.temporal.dynamics import Dynamics
 from modeling.learning.causes import Design, fit_causes, fit_load
 from modeling.learning.clustering import BACKGROUND, Clusters
 from modeling.learning.markers import with_lone_markers
-from modeling.learning.modules import find_clusters
-from modeling.learning.responses import Equations, beyond_modules, refine
+from modeling.learning.modules import find_clusters, with_moves
+from modeling.learning.responses import Equations, beyond_modules
+from modeling.learning.settling import Settled, settle
 from modeling.learning.tables import fit_tables
 from modeling.learning.training import Training
 from modeling.learning.transfer.borrowing import Borrowing, choose_borrowing
@@ -42,6 +43,18 @@ class Settings:
     structure: str = "b3"
     modules: int | None = None
     seed: int = 0
+    clinical: tuple[str, ...] = ()
+    static: bool = False
+    target_host: str | None = None
+    moves: dict[str, str] = field(default_factory=dict)  # molecule -> one whose module it joins
+
+
+@dataclass(frozen=True, eq=False)
+class Start:
+    """What a later fit of the same data can begin from."""
+
+    clusters: Clusters  # before any moves
+    settled: Settled
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,22 +63,40 @@ class Engine:
     clusters: Clusters
     borrowing: Borrowing
     activities: np.ndarray  # modules × samples; NaN where a module was not measured
+    start: Start
     dynamics: Dynamics | None = None
 
 
+def modules_for(
+    training: Training, settings: Settings, start: Start | None
+) -> tuple[Clusters, Clusters]:
+    """The modules as found, and after the user's moves."""
+    count, samples = len(training.molecules), len(training.sheet)
+    found = Clusters(np.full(count, BACKGROUND), np.zeros(count), np.zeros((0, samples)))
+    if start:
+        found = start.clusters
+    elif STRUCTURES[settings.structure].modules:
+        found = find_clusters(training, settings.modules, settings.seed)
+        found = with_lone_markers(training, found) if _only_modules(training) else found
+    return found, with_moves(training, found, settings.moves)
+
+
+def _only_modules(training: Training) -> bool:
+    """Only modules have a course through time, or a sharing between hosts."""
+    return training.sheet.has_time or len(training.hosts) > 1
+
+
 def fit_engine(
-    training: Training, edges: pd.DataFrame, settings: Settings, rounds: int = ROUNDS
+    training: Training,
+    edges: pd.DataFrame,
+    settings: Settings,
+    rounds: int = ROUNDS,
+    start: Start | None = None,
 ) -> Engine:
     """Fit scales, modules and parameters. `edges` are those of a DAG on these molecules."""
     structure = STRUCTURES[settings.structure]
     sheet, count = training.sheet, len(training.molecules)
-    clusters = Clusters(np.full(count, BACKGROUND), np.zeros(count), np.zeros((0, len(sheet))))
-    if structure.modules:
-        clusters = find_clusters(training, settings.modules, settings.seed)
-    # With several hosts, whatever tells outcomes apart must be subject to the sharing.
-    only_modules = structure.modules and len(training.hosts) > 1
-    if only_modules:
-        clusters = with_lone_markers(training, clusters)
+    found, clusters = modules_for(training, settings, start)
     load = fit_load(training.scaled_load, Design.of(sheet, 1.0), sheet)
     outcomes, pathogens = sheet.shares(OUTCOME).T, sheet.shares(PATHOGEN).T
     conditions = np.vstack([load.filled, outcomes, pathogens])
@@ -75,17 +106,15 @@ def fit_engine(
         + [structure.edges and len(pathogens) > 1] * len(pathogens)
     )
     equations = Equations(training.scaled, conditions, sheet.sample_weights, clusters, edges)
-    fitted, direct = None, np.arange(count)
+    fitted, settled = settle(
+        equations, rounds if structure.modules else 1, start.settled if start else None
+    )
+    direct = np.arange(count)
     if structure.modules:
-        fitted = refine(equations, rounds)
-        direct = (
-            direct[:0]
-            if only_modules
-            else beyond_modules(equations.unexplained(fitted), conditions[acting], sheet)
-        )
-    if len(direct) or fitted is None:
+        direct = beyond_modules(equations.unexplained(fitted), conditions[acting], sheet)
+    if len(direct) and not (structure.modules and _only_modules(training)):
         equations.add_direct(direct, acting)
-        fitted = equations.refine(fitted)
+        fitted = equations.refine(fitted.activities)
     responses = (equations.response(fitted),) * len(training.hosts)
     if structure.per_host:
         responses = equations.responses(fitted, training.hosts)
@@ -102,4 +131,6 @@ def fit_engine(
         responses,
     )
     predictor = Predictor(training.scales, training.load_scale, parameters, sheet.target)
-    return Engine(predictor, clusters, borrowing, fitted.activities.estimates)
+    return Engine(
+        predictor, clusters, borrowing, fitted.activities.estimates, Start(found, settled)
+    )

@@ -1,5 +1,6 @@
 """Modules by name, as users see and store them."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -8,7 +9,7 @@ import pandas as pd
 
 from modeling import archive
 from modeling.errors import InputError
-from modeling.learning.clustering import Clusters, cluster
+from modeling.learning.clustering import BACKGROUND, Clusters, cluster
 from modeling.learning.training import Training
 from modeling.learning.transfer.modules import shared_clusters
 from modeling.molecules import Molecules
@@ -72,3 +73,18 @@ def find_clusters(training: Training, count: int | None, seed: int) -> Clusters:
     layers = list(training.molecules.by_layer.values())
     find = shared_clusters if len(training.hosts) > 1 else cluster
     return find(training.scaled, training.sheet.sample_weights, layers, count, seed)
+
+
+def with_moves(training: Training, clusters: Clusters, moves: Mapping[str, str]) -> Clusters:
+    """Move each molecule to its anchor's module as found, or with none to the background."""
+    assignment, strength = clusters.assignment.copy(), clusters.strength.copy()
+    for name, anchor in moves.items():
+        molecule, near = training.molecules.find(name), training.molecules.matches(anchor)
+        assignment[molecule] = module = clusters.assignment[near[0]] if near else BACKGROUND
+        together = (
+            np.nan_to_num(training.scaled[:, molecule]) * clusters.activities[module]
+            if module >= 0
+            else 0
+        )
+        strength[molecule] = np.clip(np.mean(together), -1, 1)
+    return Clusters(assignment, strength, clusters.activities)

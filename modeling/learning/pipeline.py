@@ -13,7 +13,7 @@ from modeling.errors import InputError
 from modeling.inference.discrete import HOST, OUTCOME
 from modeling.inference.temperature import Calibration
 from modeling.learning.calibration import calibrate, held_out_calls, vouching
-from modeling.learning.engine import QUICK_ROUNDS, ROUNDS, Engine, Settings, fit_engine
+from modeling.learning.engine import QUICK_ROUNDS, ROUNDS, Engine, Settings, Start, fit_engine
 from modeling.learning.folds import can_calibrate, held_out_rows
 from modeling.learning.temporal.engine import fit_dynamic_engine
 from modeling.learning.temporal.trials import try_courses
@@ -47,7 +47,7 @@ def learn(
     pool = nullcontext(executor) if executor else ThreadPoolExecutor(threads)
     # The matrices are small: whole fits side by side beat threads inside each product.
     with threadpool_limits(1), pool as workers:
-        whole = workers.submit(_fit, training, edges, settings, ROUNDS)
+        whole = workers.submit(fit_uncalibrated, training, edges, settings)
         jobs = [workers.submit(_try_fold, training, edges, settings, held) for held in folds]
         try:
             progress("Finding modules and fitting", 0.15)
@@ -76,9 +76,15 @@ def learn(
     )
 
 
-def _fit(training: Training, edges: pd.DataFrame, settings: Settings, rounds: int) -> Engine:
+def fit_uncalibrated(
+    training: Training,
+    edges: pd.DataFrame,
+    settings: Settings,
+    rounds: int = ROUNDS,
+    start: Start | None = None,
+) -> Engine:
     fit = fit_dynamic_engine if training.sheet.has_time else fit_engine
-    return fit(training, edges, settings, rounds)
+    return fit(training, edges, settings, rounds, start)
 
 
 def _try_fold(
@@ -86,7 +92,7 @@ def _try_fold(
 ) -> dict[int, Trials]:
     """Learn everything without the `held` samples, then score them, host by host."""
     sheet, rng = training.sheet, np.random.default_rng([settings.seed, int(held.argmax())])
-    engine = _fit(training.select(~held), edges, settings, QUICK_ROUNDS)
+    engine = fit_uncalibrated(training.select(~held), edges, settings, QUICK_ROUNDS)
     score = try_courses if sheet.has_time else try_samples
     return {
         host: score(engine, training, rows[held[rows]], rng)

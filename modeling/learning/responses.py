@@ -1,5 +1,6 @@
 """Fitting how molecules follow their module, their parents and, for a few, the outcome itself."""
 
+from copy import copy
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -23,7 +24,6 @@ NOISE_WEIGHT, NOISE_GUESS = 2.0, 0.5
 HOST_WEIGHT = 10.0  # how firmly a host's parameters hold to the shared ones
 
 FALSE_DISCOVERY = 0.01  # among molecules given an effect of the outcome beyond their module's
-SETTLED = 1e-3  # nats a sample
 
 
 @dataclass(frozen=True, eq=False)
@@ -78,6 +78,7 @@ class Equations:
         self.seen = ~np.isnan(self.targets)
         self.count, self.modules = len(self.targets), len(clusters.activities)
         self.first_module = self.count + 1 + len(conditions)
+        self.assignment = clusters.assignment
         self.predictors = np.vstack(
             [self.targets, np.ones(len(weights)), conditions, clusters.activities]
         )
@@ -119,13 +120,27 @@ class Equations:
         ]
         return own @ sparse.eye_array(self.count, format="csr")[self.lagged_sources]
 
+    def only(self, molecules: np.ndarray) -> "Equations":
+        """The equations of these molecules, which must be whole modules, for EM on them alone."""
+        part, kept = copy(self), np.isin(self.terms.target, molecules)
+        part.targets, part.seen = self.targets[molecules], self.seen[molecules]
+        terms = Terms(*(array[kept] for array in vars(self.terms).values()))
+        used = np.union1d(terms.predictor, np.arange(self.first_module, len(self.predictors)))
+        part.predictors, part.first_module = self.predictors[used], len(used) - self.modules
+        targets, predictors = (
+            np.searchsorted(molecules, terms.target),
+            np.searchsorted(used, terms.predictor),
+        )
+        part.terms = replace(terms, target=targets, predictor=predictors)
+        return part
+
     def add_direct(self, molecules: np.ndarray, conditions: np.ndarray) -> None:
         """Let these conditions act on these molecules."""
         self.terms += Terms.of(molecules[:, None], self.count + 1 + conditions, DIRECT_WEIGHT)
 
-    def refine(self, previous: Fitted | None) -> Fitted:
-        """One round of EM, starting from the modules' first components."""
-        fit = self._regress(self.terms, self.weights, previous.activities if previous else None)
+    def refine(self, previous: Activities | None) -> Fitted:
+        """One round of EM, from these activities or from the modules' first components."""
+        fit = self._regress(self.terms, self.weights, previous)
         noise = (fit.squares + NOISE_WEIGHT * NOISE_GUESS) / (fit.samples + NOISE_WEIGHT)
         matrix = self._matrix(self.terms, fit.coefficients)
         residuals = self._residuals(matrix)
@@ -151,7 +166,7 @@ class Equations:
         return regress(self.targets, self.predictors, weights, terms, activities.doubt)
 
     def _matrix(self, terms: Terms, coefficients: np.ndarray) -> sparse.csr_array:
-        return terms.matrix(coefficients, (self.count, len(self.predictors)))
+        return terms.matrix(coefficients, (len(self.targets), len(self.predictors)))
 
     def _residuals(self, matrix: sparse.csr_array) -> np.ndarray:
         """Molecules × samples: what is left for the modules to explain; zero where missing."""
@@ -195,16 +210,6 @@ def _edge_terms(edges: pd.DataFrame, predictors: np.ndarray) -> Terms:
     return Terms.of(
         edges["target_index"].to_numpy(int), predictors, EDGE_WEIGHT / confidence, expected
     )
-
-
-def refine(equations: Equations, rounds: int) -> Fitted:
-    """EM until a round gains next to nothing."""
-    fitted = equations.refine(None)
-    for _ in range(rounds - 1):
-        previous, fitted = fitted, equations.refine(fitted)
-        if fitted.objective - previous.objective < SETTLED * equations.weights.sum():
-            break
-    return fitted
 
 
 def beyond_modules(residuals: np.ndarray, conditions: np.ndarray, sheet: Sheet) -> np.ndarray:

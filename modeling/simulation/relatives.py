@@ -23,7 +23,7 @@ def related_hosts(subjects: int, relation: str, seed: int) -> tuple[Study, Study
         "reversed": -effects,
     }[relation]
     source = replace(target, by_outcome=np.outer([0, 1], theirs))
-    units = {host: rng.normal([[8], [0]], [[1], [0.3]], (2, 300)) for host in ("human", "other")}
+    units = {host: (rng.normal(8, 1, 300), rng.normal(0, 0.3, 300)) for host in ("human", "other")}
 
     def study(host: str, count: int, draw: int) -> Study:
         drawn = simulate(target if host == "human" else source, count, 3 * seed + draw).study
@@ -38,10 +38,12 @@ def related_hosts(subjects: int, relation: str, seed: int) -> tuple[Study, Study
     )
 
 
-def naively_pooled(target: Study, source: Study) -> Study:
-    """The source's samples put on the target's scale and passed off as its own."""
+def pooled(target: Study, source: Study, rescale: bool) -> Study:
+    """The source's samples passed off as the target's, as they are or put on its scale."""
     ours, theirs = (study.layers["transcriptome"] for study in (target, source))
-    moved = (theirs - theirs.mean()) / theirs.std() * ours.std() + ours.mean()
+    moved = (
+        (theirs - theirs.mean()) / theirs.std() * ours.std() + ours.mean() if rescale else theirs
+    )
     samples = pd.concat([target.samples, source.samples.add_prefix("other ", axis=0)])
     table = pd.concat([ours, moved.add_prefix("other ", axis=0)])
     return replace(target, samples=samples.assign(host="human"), layers={"transcriptome": table})

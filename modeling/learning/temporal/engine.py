@@ -10,11 +10,10 @@ from modeling.inference.predictor import Predictor
 from modeling.inference.temporal.dynamics import Memory, fading
 from modeling.inference.temporal.verdicts import snapshot
 from modeling.inference.temporal.visits import previous_visits
-from modeling.learning.engine import ROUNDS, Engine, Settings
-from modeling.learning.markers import with_lone_markers
-from modeling.learning.modules import find_clusters
+from modeling.learning.engine import ROUNDS, Engine, Settings, Start, modules_for
 from modeling.learning.regression import Terms, regress
-from modeling.learning.responses import Equations, refine
+from modeling.learning.responses import Equations
+from modeling.learning.settling import settle
 from modeling.learning.tables import fit_tables
 from modeling.learning.temporal.courses import fit_dynamics
 from modeling.learning.training import Training
@@ -24,14 +23,18 @@ MEMORY_WEIGHT = 10.0  # samples' worth of belief that a molecule's noise does no
 
 
 def fit_dynamic_engine(
-    training: Training, edges: pd.DataFrame, settings: Settings, rounds: int = ROUNDS
+    training: Training,
+    edges: pd.DataFrame,
+    settings: Settings,
+    rounds: int = ROUNDS,
+    start: Start | None = None,
 ) -> Engine:
     sheet, count = training.sheet, len(training.molecules)
     before, gaps = previous_visits(sheet.subjects, sheet.times)
     steps = np.diff(np.unique(sheet.times[~np.isnan(sheet.times)]))
     usual_gap = float(np.median(gaps[np.isfinite(gaps)] if np.isfinite(gaps).any() else steps))
     kept = fading(gaps, usual_gap)
-    clusters = with_lone_markers(training, find_clusters(training, settings.modules, settings.seed))
+    found, clusters = modules_for(training, settings, start)
     # Load and indicators reach the molecules only through modules; their rows keep the layout.
     unused = np.zeros((1 + len(sheet.states[OUTCOME]) + len(sheet.states[PATHOGEN]), len(sheet)))
     equations = Equations(training.scaled, unused, sheet.sample_weights, clusters, edges)
@@ -40,7 +43,7 @@ def fit_dynamic_engine(
     own_past = lagged.assign(source_index=lagged["target_index"], sign=0, confidence=0.5)
     lagged = pd.concat([lagged, own_past]).drop_duplicates(["source_index", "target_index"])
     equations.add_lagged(lagged, before, kept)
-    fitted = refine(equations, rounds)
+    fitted, settled = settle(equations, rounds, start.settled if start else None)
     noise, every = equations.unexplained(fitted), np.arange(count)
     own = regress(
         np.where(equations.seen, noise, np.nan),
@@ -60,4 +63,6 @@ def fit_dynamic_engine(
     predictor = Predictor(
         training.scales, training.load_scale, snapshot(bare, dynamics), sheet.target
     )
-    return Engine(predictor, clusters, borrowing, fitted.activities.estimates, dynamics)
+    return Engine(
+        predictor, clusters, borrowing, fitted.activities.estimates, Start(found, settled), dynamics
+    )

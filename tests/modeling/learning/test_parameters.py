@@ -46,7 +46,7 @@ def test_em_never_lowers_its_objective(missing):
     equations = Equations(training.scaled, np.zeros((0, 40)), weights, clusters, edges)
     rounds = [equations.refine(None)]
     for _ in range(15):
-        rounds.append(equations.refine(rounds[-1]))
+        rounds.append(equations.refine(rounds[-1].activities))
     gains = np.diff([fitted.objective for fitted in rounds])
     assert gains[0] > 1
     assert gains.min() > -1e-8
