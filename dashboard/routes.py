@@ -6,12 +6,14 @@ import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Literal
 
 from flask import Blueprint, Response, request, send_file
 
 from dashboard.components.navigation import href
 from dashboard.session import current_user, current_workspace, open_project
 from dashboard.workspace.errors import AccessError
+from dashboard.workspace.network_files import exported
 from dashboard.workspace.store import safe_name
 from dashboard.workspace.workspace import require_signed_in
 from modeling import InputError
@@ -33,6 +35,21 @@ def upload(project_id: str) -> dict[str, str]:
     with _received() as path:
         project.add_file(path)
     return {}
+
+
+@routes.put("/api/projects/<project_id>/network/<any(merge, replace):action>")
+def import_network(project_id: str, action: Literal["merge", "replace"]) -> dict[str, str]:
+    project = open_project(project_id)
+    project.require_edit()
+    with _received() as path:
+        project.import_network(path, action)
+    return {"href": href(project.id, "network", tab="files")}
+
+
+@routes.get("/api/projects/<project_id>/network/<format>")
+def export_network(project_id: str, format: str) -> Response:
+    name, data = exported(open_project(project_id), format)
+    return send_file(io.BytesIO(data), as_attachment=True, download_name=name)
 
 
 @routes.put("/api/projects")

@@ -13,7 +13,7 @@ from modeling.errors import InputError
 FORMAT = 1
 
 FileKind = Literal["samples", "layer", "network", "unused"]
-JobKind = Literal["modules", "fit"]
+JobKind = Literal["modules", "fit", "learn"]
 # Strict, because an imported project chooses these and they become paths.
 Key = Annotated[str, Field(pattern=r"^[0-9a-f]{32}$")]
 FileName = Annotated[str, Field(pattern=r"^[^./\\:\x00][^/\\:\x00]*$", max_length=200)]
@@ -59,6 +59,7 @@ class Settings(Record):
     clinical: tuple[str, ...] = ()  # columns of the sample sheet that count as evidence
     derived: Rule | None = None  # outcomes from health and load, in place of the sheet's
     use_time: bool = True
+    learn_from_prior: bool = True  # whether learning edges starts from the network
 
     @field_validator("clinical")
     @classmethod
@@ -69,13 +70,23 @@ class Settings(Record):
 
 
 class Edit(Record):
-    """One change to the network, between molecule ids."""
+    """One change to the network or the modules. `source` and `target` are molecule ids.
 
-    action: Literal["add", "remove", "reverse"]
-    source: str
-    target: str
+    "add" also changes an edge that exists, and "reject" turns down a suggestion. "move" puts
+    `source` in the module of `target`, and "name" calls the module of `source` by `text`.
+    "merge" and "replace" bring in the edges of `file`.
+    """
+
+    action: Literal["add", "remove", "reverse", "reject", "move", "name", "merge", "replace"]
+    source: str = ""
+    target: str = ""
     sign: Literal[-1, 0, 1] = 0
     lag: Literal[0, 1] = 0
+    confidence: float = Field(default=1, ge=0, le=1)
+    directed: bool = True
+    text: str = ""
+    file: StoredFile | None = None
+    joined: bool = False  # undone and redone with the edit before it
 
 
 class Contents(Record):
@@ -84,6 +95,8 @@ class Contents(Record):
     files: tuple[DataFile, ...] = ()
     settings: Settings = Settings()
     edits: tuple[Edit, ...] = ()
+    undone: tuple[Edit, ...] = ()  # what Redo would bring back, in order
+    scenarios: dict[str, dict[str, str]] = {}  # name -> the Knockouts page's query
     positions: dict[str, dict[str, tuple[FiniteFloat, FiniteFloat]]] = {}  # view -> node -> x, y
     results: dict[JobKind, Result] = {}
 
@@ -103,7 +116,11 @@ class Contents(Record):
         raise InputError(f"{name} is no longer in this project.")
 
     def stored(self) -> list[StoredFile]:
-        return [*self.files, *self.results.values()]
+        imported = [edit.file for edit in (*self.edits, *self.undone) if edit.file]
+        return [*self.files, *self.results.values(), *imported]
+
+    def edits_of(self, *actions: str) -> tuple[Edit, ...]:
+        return tuple(edit for edit in self.edits if edit.action in actions)
 
     def inputs(self, kind: JobKind) -> dict[str, str]:
         """A digest of each thing that a job of this kind depends on, by its name on screen."""
@@ -112,11 +129,13 @@ class Contents(Record):
         tables += sorted(f"{file.layer}:{file.key}" for file in self.of_kind("layer"))
         tables += ["without health"] * bool(settings.derived)
         inputs: dict[str, object] = {"data": tables, "number of modules": settings.modules}
+        if kind != "modules":
+            inputs["outcome"] = [settings.outcome_column, settings.tolerant, repr(settings.derived)]
         if kind == "fit":
+            edits = self.edits_of("add", "remove", "reverse", "move", "merge", "replace")
             networks = [file.key for file in self.of_kind("network")]
             inputs |= {
-                "outcome": [settings.outcome_column, settings.tolerant, repr(settings.derived)],
-                "network": [networks, [edit.model_dump() for edit in self.edits]],
+                "network": [networks, [edit.model_dump() for edit in edits]],
                 "settings": [settings.structure, sorted(settings.clinical), settings.use_time],
             }
         return {name: _digest(value) for name, value in inputs.items()}

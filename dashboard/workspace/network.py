@@ -4,108 +4,108 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from pathlib import Path
+from typing import Any
 
 import pandas as pd
 
 from dashboard.workspace import sources
 from dashboard.workspace.contents import Contents, Edit
-from modeling import InputError
 from modeling.knowledge.interactions import bundled_network
 from modeling.molecules import Molecules
-from modeling.network.acyclic import closes_cycle, make_dag
+from modeling.network.acyclic import make_dag
 from modeling.network.edges import COLUMNS, edge_table
+from modeling.network.formats import read_network
 from modeling.study import Study
 
 REMOVED = "removed by you"
+EDGE_ACTIONS, IMPORTS = ("add", "remove", "reverse"), ("merge", "replace")
 
+Place = tuple[str, str, int]
 
-class LoopError(InputError):
-    """An edge would close a loop within one visit. Acting at the next visit, it would not."""
+read_imported = lru_cache(maxsize=4)(read_network)
 
 
 @dataclass(frozen=True, eq=False)
 class Network:
     molecules: Molecules
+    given: pd.DataFrame  # the edges as their sources have them
     edges: pd.DataFrame  # acyclic, between molecule ids
     set_aside: pd.DataFrame  # with `reason`
-    mismatch: str | None
-    bundled: bool
+    refusal: str | None  # why no model can be fitted on it: no edge of its file matches the data
+    bundled: bool  # whether it starts from the bundled interactions
 
     @cached_property
     def labels(self) -> dict[str, str]:
         return dict(zip(self.molecules.ids, self.molecules.labels, strict=True))
 
-    def between(self, one: str, other: str, lag: int = 0) -> pd.Series | None:
-        """The edge that joins two molecules: whichever way it runs, unless it is lagged."""
-        found = self.edges[_joins(self.edges, [_place(one, other, lag)])]
-        return found.iloc[0] if len(found) else None
+    @cached_property
+    def rows(self) -> dict[Place, int]:
+        ends = (self.edges[name].tolist() for name in ("source", "target", "lag"))
+        return {place: row for row, place in enumerate(map(place_of, *ends))}
+
+    def between(self, one: str, other: str, lag: int = 0) -> Any:
+        """The edge that joins two molecules, or None: whichever way it runs, unless lagged."""
+        row = self.rows.get(place_of(one, other, lag))
+        return None if row is None else self.edges.iloc[row]
+
+    def at(self, places: Iterable[Place]) -> pd.DataFrame:
+        return self.edges.iloc[sorted({self.rows[place] for place in places if place in self.rows})]
 
 
 def network_of(folder: Path, contents: Contents) -> Network:
-    return _edited(_unedited(sources.study_of(folder, contents)), contents.edits)
+    base = _unedited(sources.study_of(folder, contents), folder, imports_of(contents))
+    return _edited(base, contents.edits_of(*EDGE_ACTIONS))
 
 
-def check(network: Network, edit: Edit) -> None:
-    """Refuse an edit that cannot be made. A reversal names the edge as it is to become."""
-    if not {edit.source, edit.target} <= network.labels.keys():
-        raise InputError("Choose a measured molecule for each end of the edge.")
-    if edit.source == edit.target:
-        raise InputError("An edge must join two different molecules.")
-    source, target = network.labels[edit.source], network.labels[edit.target]
-    edge = network.between(edit.source, edit.target, edit.lag)
-    if edit.lag and edit.action == "reverse":
-        raise InputError(
-            "To turn round an edge that acts at the next visit, remove it and add one."
-        )
-    if edge is None and edit.action != "add":
-        raise InputError(f"There is no longer an edge between {source} and {target}.")
-    if edit.action == "remove":
-        return
-    # Undirected edges close no loop: they are turned round to make way.
-    fixed = network.edges[network.edges["directed"]]
-    if edit.action == "reverse":
-        fixed = fixed[~_joins(fixed, [_place(edit.source, edit.target)])]
-    if not edit.lag and (loop := closes_cycle(fixed, edit.source, edit.target)):
-        raise LoopError(
-            f"{source} → {target} would close a loop, which one visit cannot hold: "
-            f"{' → '.join(network.labels[step] for step in loop)}. "
-            "Remove or reverse one of the loop's other edges first."
-        )
-    same = edge is not None and edge["directed"] and edge["source"] == edit.source
-    if same and edge is not None and edge["sign"] == edit.sign:
-        raise InputError(f"The network already has {source} → {target}.")
+def imports_of(contents: Contents) -> tuple[Edit, ...]:
+    """The imports that count: none from before the last replacement."""
+    imports = contents.edits_of(*IMPORTS)
+    replacing = [at for at, edit in enumerate(imports) if edit.action == "replace"]
+    return imports[max(replacing, default=0) :]
+
+
+def edited_study(folder: Path, contents: Contents) -> Study:
+    """The study to fit: with the network as the user has left it."""
+    study = sources.study_of(folder, contents)
+    if not contents.edits_of(*EDGE_ACTIONS, *IMPORTS):
+        return study
+    return with_network(study, network_of(folder, contents))
+
+
+@lru_cache(maxsize=2)
+def with_network(study: Study, network: Network) -> Study:
+    return replace(study, network=network.edges)
+
+
+def place_of(source: str, target: str, lag: int = 0) -> Place:
+    """What only one edge can occupy. Two molecules may act on each other only with a lag."""
+    return (source, target, lag) if lag or source < target else (target, source, 0)
 
 
 @lru_cache(maxsize=4)
-def _unedited(study: Study) -> Network:
-    bundled = study.network is None
-    hosts = study.column("host").dropna().unique().tolist()
-    edges = bundled_network(study.molecules, hosts) if bundled else study.network
-    dag = make_dag(edges, study.molecules)
-    return Network(study.molecules, dag.edges, dag.set_aside, dag.mismatch, bundled)
+def _unedited(study: Study, folder: Path, imports: tuple[Edit, ...]) -> Network:
+    parts = [read_imported(edit.file.within(folder)) for edit in imports if edit.file]
+    replaced = bool(imports) and imports[0].action == "replace"
+    bundled = study.network is None and not replaced
+    if bundled:
+        hosts = study.column("host").dropna().unique().tolist()
+        parts.append(bundled_network(study.molecules, hosts))
+    elif not replaced:
+        parts.append(edge_table(study.network))
+    given = pd.concat(parts, ignore_index=True)
+    dag = make_dag(given, study.molecules)
+    refusal = None if bundled else dag.mismatch
+    return Network(study.molecules, given, dag.edges, dag.set_aside, refusal, bundled)
 
 
 @lru_cache(maxsize=8)
 def _edited(base: Network, edits: tuple[Edit, ...]) -> Network:
     if not edits:
         return base
-    last = {_place(edit.source, edit.target, edit.lag): edit for edit in edits}
-    drawn = edge_table([edit.model_dump() for edit in last.values() if edit.action != "remove"])
-    touched = _joins(base.edges, last)
-    cut = _joins(base.edges, [place for place, edit in last.items() if edit.action == "remove"])
-    edges = [base.edges.loc[~touched, COLUMNS], drawn.assign(origin="user", confidence=1.0)]
+    last = {place_of(edit.source, edit.target, edit.lag): edit for edit in edits}
+    drawn = edge_table([dict(edit) for edit in last.values() if edit.action != "remove"])
+    cut = base.at(place for place, edit in last.items() if edit.action == "remove")
+    edges = [base.edges.drop(base.at(last).index)[COLUMNS], drawn.assign(origin="user")]
     dag = make_dag(pd.concat(edges, ignore_index=True), base.molecules)
-    aside = [base.edges.loc[cut, COLUMNS].assign(reason=REMOVED), dag.set_aside, base.set_aside]
+    aside = [cut[COLUMNS].assign(reason=REMOVED), dag.set_aside, base.set_aside]
     return replace(base, edges=dag.edges, set_aside=pd.concat(aside, ignore_index=True))
-
-
-def _place(source: str, target: str, lag: int = 0) -> tuple[str, str, int]:
-    """What only one edge can occupy. Two molecules may act on each other only with a lag."""
-    return (source, target, lag) if lag or source < target else (target, source, 0)
-
-
-def _joins(edges: pd.DataFrame, places: Iterable[tuple[str, str, int]]) -> pd.Series:
-    """A mask of the edges in any of these places."""
-    wanted = set(places)
-    own = map(_place, *(edges[name].tolist() for name in ("source", "target", "lag")))
-    return pd.Series([place in wanted for place in own], edges.index, bool)

@@ -8,7 +8,7 @@ from typing import IO, Any, Literal, get_args
 
 import pandas as pd
 
-from dashboard.workspace import archive, network, sources, uploads
+from dashboard.workspace import archive, editing, module_edits, network, refitting, sources, uploads
 from dashboard.workspace.contents import Contents, DataFile, Edit, FileKind, JobKind, Settings
 from dashboard.workspace.errors import AccessError
 from dashboard.workspace.jobs import Job, Jobs
@@ -94,7 +94,12 @@ class Project:
             raise InputError("The model is missing or out of date. Fit it on the Model page.")
         if self.unreadable("fit"):
             raise InputError("The saved model cannot be read. Fit it again on the Model page.")
-        return _model(self._result("fit"))
+        saved = _model(self._result("fit"))
+        return refitting.current(saved, self.folder, self.contents, self.calibration_due())
+
+    def calibration_due(self) -> bool:
+        """Whether the network or modules were edited after the fit, and nothing else was."""
+        return self._differences("fit") == ["network"] and not self.network().refusal
 
     def modules(self) -> Modules | None:
         """The fit's `Modules`, else those discovered apart; None unless they suit today's data."""
@@ -102,14 +107,17 @@ class Project:
             result = self.contents.results.get(kind)
             wanted = self.contents.inputs("modules").items()
             if result and wanted <= result.made_from.items() and not self.unreadable(kind):
+                if kind == "fit" and not self.changes(kind):
+                    return self.model().modules
                 path = self._result(kind)
-                return _model(path).modules if kind == "fit" else _modules(path)
+                found = _model(path).modules if kind == "fit" else _modules(path)
+                return module_edits.named(found, self.contents.edits_of("name"))
         return None
 
     def unreadable(self, kind: JobKind) -> bool:
         """Whether a result's file is damaged, gone, or in another release's format."""
         try:
-            if kind in self.contents.results:
+            if kind in self.contents.results and kind != "learn":
                 (_model if kind == "fit" else _modules)(self._result(kind))
         except (InputError, OSError):
             return True
@@ -150,7 +158,13 @@ class Project:
         return "The saved model cannot be read: it is damaged, or from another release."
 
     def changes(self, kind: JobKind) -> list[str]:
-        """What has changed since this result was made: "data", "network", "settings" and so on."""
+        """What has changed since this result was made: "data", "network", "settings" and so on.
+
+        Edits to the network alone do not count: `model` follows them by itself.
+        """
+        return [] if kind == "fit" and self.calibration_due() else self._differences(kind)
+
+    def _differences(self, kind: JobKind) -> list[str]:
         result, now = self.contents.results.get(kind), self.contents.inputs(kind)
         return [name for name in now if result and result.made_from.get(name) != now[name]]
 
@@ -210,15 +224,32 @@ class Project:
     def correct_file(self, name: str, kind: FileKind, layer: str) -> None:
         self._change(lambda now: uploads.corrected(self.folder, now, name, kind, layer))
 
-    def edit_network(self, edit: Edit) -> None:
-        def change(now: Contents) -> Contents:
-            network.check(network.network_of(self.folder, now), edit)
-            return now.but(edits=(*now.edits, edit))
+    def edit_network(self, *edits: Edit) -> None:
+        """Make these edits as one step, or refuse them all."""
+        self._change(lambda now: editing.with_edits(self.folder, now, edits))
 
-        self._change(change)
+    def import_network(self, path: Path, action: Literal["merge", "replace"]) -> None:
+        self.require_edit()
+        file = self._store.keep(self.id, path)
+        try:
+            self.edit_network(Edit(action=action, file=file))
+        finally:
+            self._store.discard(self.id, [file])
 
     def undo_edit(self) -> None:
-        self._change(lambda now: now.but(edits=now.edits[:-1]))
+        self._change(editing.undone)
+
+    def redo_edit(self) -> None:
+        self._change(editing.redone)
+
+    def keep_scenario(self, name: str, query: dict[str, str] | None) -> None:
+        """Keep a planned knockout under a name; None forgets it."""
+
+        def change(now: Contents) -> Contents:
+            kept = now.scenarios | {name: query}
+            return now.but(scenarios={key: plan for key, plan in kept.items() if plan})
+
+        self._change(change)
 
     def place_nodes(self, view: str, positions: dict[str, tuple[float, float]]) -> None:
         """Remember where the nodes of one view of the network are; none forgets the view."""

@@ -1,22 +1,19 @@
 """The process that does one job: `python -m dashboard.workspace.worker HOME JOB`."""
 
 import sys
-from dataclasses import replace
 from pathlib import Path
 
-from dashboard.workspace import sources
+from dashboard.workspace import sources, suggestions
 from dashboard.workspace.contents import Contents, Result
 from dashboard.workspace.jobs import Job, end_job
-from dashboard.workspace.network import network_of
+from dashboard.workspace.network import edited_study
 from dashboard.workspace.store import Store
 from modeling import InputError, discover_modules, fit
 from modeling.progress import Progress
 
 
 def _fit(folder: Path, contents: Contents, scratch: Path, progress: Progress) -> Path:
-    study, settings = sources.study_of(folder, contents), contents.settings
-    if contents.edits:
-        study = replace(study, network=network_of(folder, contents).edges)
+    study, settings = edited_study(folder, contents), contents.settings
     model = fit(
         study,
         structure=settings.structure,
@@ -36,7 +33,7 @@ def _modules(folder: Path, contents: Contents, scratch: Path, progress: Progress
     return path
 
 
-WORK = {"fit": _fit, "modules": _modules}
+WORK = {"fit": _fit, "modules": _modules, "learn": suggestions.learn}
 
 
 def run(store: Store, job: Job) -> None:

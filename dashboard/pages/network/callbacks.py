@@ -14,7 +14,7 @@ from dashboard.pages.network.panel import action, panel
 from dashboard.pages.page import Query
 from dashboard.session import open_project
 from dashboard.workspace import Edit, Project
-from dashboard.workspace.network import LoopError
+from dashboard.workspace.editing import LoopError
 from modeling import InputError
 
 QUERY = State("network-query", "data")

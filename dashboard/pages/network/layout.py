@@ -61,7 +61,7 @@ def layout(project: Project, query: Query) -> Component:
         button = link_button("Go to Data", href(project.id, "data"))
         empty = empty_state("The network needs data first", str(error), button, "network")
         return page_frame("Network", LEAD, empty)
-    warning = None if network.bundled else network.mismatch
+    warning = network.refusal
     try:
         view = view_of(project, query)
     except InputError as error:

@@ -1,0 +1,32 @@
+"""The saved model brought up to the latest edits. Only a full fit is ever stored."""
+
+from dataclasses import replace
+from functools import lru_cache
+from pathlib import Path
+
+import modeling
+from dashboard.workspace import sources
+from dashboard.workspace.contents import Contents, Edit
+from dashboard.workspace.module_edits import moves_of, named
+from dashboard.workspace.network import network_of, with_network
+from modeling import Model, Study
+
+
+def current(saved: Model, folder: Path, contents: Contents, edited: bool) -> Model:
+    """`edited` says that the network or the modules have changed since `saved` was fitted."""
+    model = saved
+    if edited:
+        study = with_network(sources.study_of(folder, contents), network_of(folder, contents))
+        model = _refitted(saved, study, tuple(moves_of(contents, saved.molecules).items()))
+    names = contents.edits_of("name")
+    return _with_names(model, names) if names else model
+
+
+@lru_cache(maxsize=3)
+def _refitted(saved: Model, study: Study, moves: tuple[tuple[str, str], ...]) -> Model:
+    return modeling.refit(saved, study, moves=dict(moves))
+
+
+@lru_cache(maxsize=3)
+def _with_names(model: Model, names: tuple[Edit, ...]) -> Model:
+    return replace(model, modules=named(model.modules, names))
