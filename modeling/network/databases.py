@@ -1,7 +1,5 @@
 """What is particular to the exports of STRING, OmniPath, CollecTRI and TRRUST."""
 
-import re
-
 import pandas as pd
 
 from modeling.header import Rows
@@ -15,16 +13,15 @@ SPECIES_COLUMNS = ["ncbi_tax_id_source", "ncbitaxonid", "node1_string_id", "node
 
 
 def is_trrust_row(row: list[str]) -> bool:
-    """By shape alone, so that a first row with a mistyped mode is not taken for a title."""
-    cells = [cell for cell in row if cell]
-    return len(cells) == 4 and cells[2].isalpha() and bool(re.match(r"\d", cells[3]))
+    """Loosely, so that a first row with a mistake in it is refused and not taken for a title."""
+    return sum(map(bool, row)) > 2
 
 
 def is_trrust(rows: Rows) -> bool:
     """TRRUST's download has no header: regulator, target, mode, PubMed ids."""
     shaped = [[cell for cell in row if cell] for row in rows if is_trrust_row(row)]
-    known = sum(row[2].lower() in TRRUST_MODES for row in shaped)
-    return 2 * known > sum(sum(map(bool, row)) > 2 for row in rows)
+    known = sum(len(row) == 4 and row[2].lower() in TRRUST_MODES for row in shaped)
+    return 2 * known > len(shaped)
 
 
 def implied_by_database(raw: RawEdges) -> dict[str, pd.Series]:

@@ -32,9 +32,12 @@ def file_kind(path: str | File) -> Kind:
     if name in SHEET_NAMES:
         return "samples"
     rows = [row for row in top_rows(file) if any(row) and len(row) <= WIDEST_SHEET]
-    if any(_heads_a_sheet(row, rows[i + 1 :]) for i, row in enumerate(rows)):
-        return "samples"
-    return "network" if any(map(is_network_header, rows)) or is_trrust(rows) else "layer"
+    for i, row in enumerate(rows):
+        if _heads_a_sheet(row, rows[i + 1 :]):
+            return "samples"
+        if is_network_header(row):
+            return "network"
+    return "network" if is_trrust(rows) else "layer"
 
 
 def layer_name(path: str | File) -> str:

@@ -1,16 +1,6 @@
 import pytest
 
 from modeling.errors import InputError
-from modeling.network.formats import read_network
-
-
-@pytest.fixture
-def read(tmp_path):
-    def read(text, name="network.csv"):
-        (tmp_path / name).write_bytes(text.encode())
-        return read_network(tmp_path / name)
-
-    return read
 
 
 @pytest.mark.parametrize(
@@ -58,3 +48,23 @@ def test_sif(read):
 def test_refusals_name_the_place(read, text, message):
     with pytest.raises(InputError, match=message):
         read(text)
+
+
+def test_sif_relations_of_several_words_and_rows_without_tabs(read):
+    edges = read("source\tinteraction\ttarget\nA\tphosphorylates\tB\nB interacts with C\n", "n.sif")
+    assert edges[["source", "target", "directed"]].to_numpy().tolist() == [
+        ["A", "B", True],
+        ["B", "C", False],
+    ]
+    assert "give no sign: phosphorylates" in edges.attrs["notes"][0]
+
+
+def test_a_score_in_sif_is_not_a_second_target(read):
+    with pytest.raises(InputError, match=r"n\.sif, row 2: 'B pp C 0\.9' is not an edge"):
+        read("A pp B\nB pp C 0.9\n", "n.sif")
+
+
+def test_an_interaction_gives_the_sign_but_may_not_contradict_it(read):
+    assert read("source,interaction,target\nA,inhibits,B\n")["sign"].tolist() == [-1]
+    with pytest.raises(InputError, match="row 2: the sign and the interaction say opposite"):
+        read("source,interaction,target,sign\nA,inhibits,B,1\n")
