@@ -207,6 +207,25 @@ def modules(study: Path, modules: int | None, seed: int) -> None:
 main.add_command(read_command)
 
 
+@main.command("learn-network")
+@click.argument("study", type=PATH)
+@click.option(
+    "--bootstrap",
+    type=click.IntRange(0),
+    default=20,
+    show_default=True,
+    help="Resamples; 0 is a single search.",
+)
+@click.option("--ignore-network", is_flag=True, help="Do not start from the study's network.")
+@seeded
+def learn_network(study: Path, ignore_network: bool, **settings: Any) -> None:
+    """The edges that the data supports, surest first. Needs no outcomes."""
+    edges = modeling.learn_network(
+        _read(study), prior=not ignore_network, progress=lambda stage, _: _say(stage), **settings
+    )
+    _print(edges[edges["status"] != "unsupported"])
+
+
 def _read(path: Path, **options: Any) -> "Study":
     study = modeling.read_study(path, **options)
     _say(*study.notes)

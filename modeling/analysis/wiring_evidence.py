@@ -56,9 +56,17 @@ def edge_evidence(
     # The sandwich estimate, by subject.
     subjects = np.unique(cases.subjects[seen], return_inverse=True)[1]
     pulls = np.bincount(subjects, source * (level - edge["weight"] * source))
+    # Only members that the source does not act on can tell the module's effect from its own.
+    loadings, noise = response.effects[:, [assignment[target]]].toarray()[:, 0], response.noise
+    free = assignment == assignment[target]
+    free[edges.loc[edges["source_index"] == edge["source_index"], "target_index"]] = False
+    doubt = (
+        (assignment[target] >= 0) * loadings[target] ** 2 / (1 + (loadings**2 / noise)[free].sum())
+    )
     reach = np.nan
     if len(pulls) >= FEWEST_SUBJECTS and seen.sum() > len(others) + 1:
         spare = seen.sum() / (seen.sum() - len(others) - 1)
+        spare *= (noise[target] + doubt) / max(np.var(level - edge["weight"] * source), 1e-12)
         reach = (
             special.stdtrit(len(pulls) - 1, 0.95)
             * np.sqrt(spare * pulls @ pulls)
