@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from modeling.analysis.questions import matching_hosts
+from modeling.analysis.new_samples import matching_hosts
 from modeling.analysis.species import Transfer
 from modeling.errors import InputError
 from modeling.inference.discrete import HOST, OUTCOME
@@ -64,10 +64,8 @@ def fit(
         progress("Fitting the target host alone, to compare", 0.96)
         alone = _target_alone(training, dag, settings, executor) if len(held_out) else held_out
         table = _subject_table(training, engine, subjects, found.names)
-        target, states = (
-            training.sheet.states[HOST][training.sheet.target],
-            training.sheet.states[OUTCOME],
-        )
+        target = training.sheet.states[HOST][training.sheet.target]
+        states = training.sheet.states[OUTCOME]
         transfer = Transfer(target, engine.borrowing.sharing, table, held_out, alone, states)
     return Model(
         study.name,

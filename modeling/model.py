@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
@@ -14,11 +15,11 @@ from modeling.analysis.accuracy import Accuracy, accuracy, accuracy_by_time
 from modeling.analysis.answer import Answer
 from modeling.analysis.contrast import Contrast
 from modeling.analysis.course import Course, trajectories
-from modeling.analysis.dependence import Dependence, Independence
 from modeling.analysis.distributions import Distribution, distribution, ranges
 from modeling.analysis.knockouts import Experiment, Knockout, find_edge
+from modeling.analysis.new_samples import subject_of
 from modeling.analysis.prediction import aligned, predict
-from modeling.analysis.questions import Reader, Value, subject_of
+from modeling.analysis.questions import Reader, Value
 from modeling.analysis.species import Transfer
 from modeling.analysis.translation import translate
 from modeling.analysis.wiring_evidence import EdgeEvidence, edge_evidence, regulators
@@ -37,6 +38,9 @@ from modeling.molecules import Molecules
 from modeling.study.cases import Cases
 from modeling.study.study import Study
 from modeling.wording import examples
+
+if TYPE_CHECKING:
+    from modeling.analysis.dependence import Dependence, Independence
 
 Given = Mapping[str, Value] | None
 Visits = Sequence[Mapping[str, Value]]
@@ -216,7 +220,7 @@ class Model:
         """module, molecule, layer, id, correlation, targets_inside, targets, chance (corrected)."""
         return regulators(self.reader, pd.concat([self.edges, self.set_aside]), study)
 
-    def independence(self, first: str, second: str, given: Sequence[str] = ()) -> Independence:
+    def independence(self, first: str, second: str, given: Sequence[str] = ()) -> "Independence":
         """By d-separation in the whole model. Modules are hidden causes unless they are given."""
         return self.dependence.independence(first, second, given)
 
@@ -225,7 +229,9 @@ class Model:
         return self.dependence.blanket(name)
 
     @cached_property
-    def dependence(self) -> Dependence:
+    def dependence(self) -> "Dependence":
+        from modeling.analysis.dependence import Dependence  # networkx is slow to import
+
         return Dependence(self.reader, self.edges)
 
     def course(self, study: Study, subject: str, until: Value | None = None) -> Course:

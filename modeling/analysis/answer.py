@@ -97,10 +97,8 @@ class Answer:
             raise InputError(
                 f"The model has no '{variable}'. It has {', '.join(discrete.variables)}."
             )
-        states, outcomes = (
-            discrete.variables[variable].states,
-            np.array([*self.probabilities.values()]),
-        )
+        states = discrete.variables[variable].states
+        outcomes = np.array([*self.probabilities.values()])
         if variable == HOST:
             shares = self._mixed(lambda verdict: np.eye(len(states))[verdict.batch.host])
         elif variable in codes:

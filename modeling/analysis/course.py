@@ -50,10 +50,8 @@ class Course:
             follower.see(Visit(float(time)))
         call, paths = Call.of(reader.predictor, calibration, moment), follower.paths
         self._weights = np.bincount(call.table.path.ravel(), call.weights.ravel(), len(paths))
-        self._host, self._pathogen = (
-            follower.host,
-            int(np.bincount(paths.pathogen, self._weights).argmax()),
-        )
+        self._host = follower.host
+        self._pathogen = int(np.bincount(paths.pathogen, self._weights).argmax())
         self._times = times = np.array([step.visit.time for step in follower.steps])
         means = [
             dynamics.means(np.array([t]), own, paths.pathogen, self._host)
@@ -76,10 +74,8 @@ class Course:
 
     def levels(self, name: str) -> pd.DataFrame:
         """time, seen, expected, low, high (90%), measured: a module's, molecule's or load's."""
-        readout, seen = (
-            Readout(self._reader, name, self._host, self._pathogen),
-            len(self._series.cases),
-        )
+        readout = Readout(self._reader, name, self._host, self._pathogen)
+        seen = len(self._series.cases)
         means = readout.offset + self._causes @ readout.slopes
         variances = readout.noise + self._covariances @ readout.slopes @ readout.slopes
         if readout.molecule is not None:
@@ -125,10 +121,8 @@ class Readout:
         self.molecule = self.predictor.molecules.find(name)
         reach = self.response.wiring.reach[[self.molecule]]
         self.slopes = (reach @ self.response.effects).toarray()[0, : parameters.load + 1]
-        self.offset, self.noise = (
-            self.response.baseline[self.molecule],
-            ((reach * reach) @ self.response.noise)[0],
-        )
+        self.offset = self.response.baseline[self.molecule]
+        self.noise = ((reach * reach) @ self.response.noise)[0]
 
     def restore(self, scaled: np.ndarray) -> np.ndarray:
         if self.is_load:

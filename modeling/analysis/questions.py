@@ -6,16 +6,15 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from modeling.analysis.new_samples import cases_of, matching_hosts
 from modeling.errors import InputError
 from modeling.inference.discrete import HOST, OUTCOME, PATHOGEN
 from modeling.inference.predictor import Predictor
-from modeling.knowledge.hosts import hosts_meant, species
 from modeling.learning.modules import Modules
-from modeling.study import model_name, renamed_for
+from modeling.study import model_name
 from modeling.study.cases import Cases
-from modeling.study.clinical import CLINICAL, with_clinical
 from modeling.study.clock import Clock
-from modeling.study.coding import UNSTATED, numbered, state_codes
+from modeling.study.coding import numbered, state_codes
 from modeling.study.scaling import HIGH, LIMIT, LOW
 from modeling.study.study import Study
 from modeling.study.times import read_time
@@ -157,7 +156,10 @@ class Reader:
         scaled, outside = self.predictor.scales[host].standardise(
             np.array([list(values.values())]), positions
         )
-        for position in positions[np.isnan(scaled[0]) | (outside[0] >= 1)]:
+        for position in positions[np.isnan(scaled[0])]:
+            name = self.predictor.molecules.labels[position]
+            raise InputError(f"{name} never varied in this host's training data. Choose another.")
+        for position in positions[outside[0] >= 1]:
             name = self.predictor.molecules.labels[position]
             raise InputError(
                 f"{name} was never near {values[position]:g} in training, so the model cannot say "
@@ -211,40 +213,7 @@ class Reader:
         return _number(LOAD, value)
 
     def study(self, study: Study) -> tuple[Cases, dict[str, np.ndarray]]:
-        """A study's samples without their outcomes, and warnings, each with a mask of samples."""
-        molecules = self.predictor.molecules
-        study = with_clinical(
-            study, [molecules.names[i] for i in molecules.by_layer.get(CLINICAL, [])]
-        )
-        own, columns = self._matched(
-            renamed := renamed_for(study, molecules, self.matching, self.hosts)
-        )
-        codes, warnings = {}, {}
-        for name, variable in self.predictor.parameters.discrete.variables.items():
-            if name != OUTCOME and variable.states != (UNSTATED,):
-                codes[name] = known = state_codes(study.column(name), variable.states)
-                if name == HOST:
-                    codes[name], known = self._host_codes(study)
-                warning = f"This {name} is new to the model, so the answer is not checked for it."
-                warnings[warning] = study.column(name).notna().to_numpy() & (known < 0)
-        load = study.column(LOAD).to_numpy(float)
-        hosts = codes.get(HOST, np.zeros(len(load), int))
-        times = self.clock.read(study, hosts) if self.clock else load * np.nan
-        subjects = numbered(study.column("subject"))
-        return Cases(own, renamed.values[:, columns], load, codes, times, subjects), warnings
-
-    def _host_codes(self, study: Study) -> tuple[np.ndarray, np.ndarray]:
-        """Each sample's host where only one fits (else -1), and -1 again only where none does."""
-        typed = study.column(HOST).fillna("")
-        fits = {name: matching_hosts(name, self.hosts) if name else [] for name in typed.unique()}
-        for name in fits:
-            fits[name] = (
-                matching_hosts(f"{species(name)} ({study.name})", self.hosts)
-                if len(fits[name]) > 1
-                else fits[name]
-            )
-        codes = np.array([fits[name][0] if len(fits[name]) == 1 else -1 for name in typed])
-        return codes, np.array([len(fits[name]) - 1 for name in typed])
+        return cases_of(study, self.predictor, self.clock, self.matching)
 
     def visits_of(
         self, study: Study, sample: str
@@ -266,53 +235,6 @@ class Reader:
         rows = np.argsort(cases.times, kind="stable")
         rows = rows[(cases.times[rows] <= cases.times[present]) & (rows != present)]
         return evidence(present), [evidence(row) for row in rows]
-
-    def _matched(self, study: Study) -> tuple[np.ndarray, np.ndarray]:
-        """Positions in the model, and in the study, of the molecules they share."""
-        molecules = self.predictor.molecules
-        pairs: dict[int, int] = {}
-        spare = set(molecules.by_layer) - set(study.layers)
-        for layer, columns in study.molecules.by_layer.items():
-            found = [molecules.matches(study.molecules.names[column]) for column in columns]
-            if layer not in molecules.by_layer:
-                layer = _same_layer(
-                    layer, spare, [molecules.layers[i] for hits in found for i in hits]
-                )
-            for column, hits in zip(columns, found, strict=True):
-                pairs |= {i: column for i in hits if molecules.layers[i] == layer}
-        if not pairs:
-            raise InputError(
-                f"{study.name} shares no molecule with the model. It has "
-                f"{examples(study.molecules.ids)}; the model has {examples(molecules.ids)}. "
-                "Use the same layer names and the same kind of molecule names."
-            )
-        own = np.array(sorted(pairs))
-        return own, np.array([pairs[i] for i in own])
-
-
-def matching_hosts(name: str, hosts: Sequence[str]) -> list[int]:
-    """The host of that very name, or else all of its species."""
-    return [hosts.index(host) for host in hosts_meant(name, hosts)]
-
-
-def subject_of(study: Study, subject: str) -> Study:
-    """A subject's samples. A sample with no subject is its own."""
-    own = study.column("subject").fillna(study.samples.index.to_series()) == subject
-    if not own.any():
-        raise InputError(f"{study.name} has no subject called '{subject}'.")
-    return study.select(own.to_numpy())
-
-
-def _same_layer(name: str, spare: set[str], hits: list[str]) -> str:
-    """The model's layer that a table of another name must be, judging by its molecules."""
-    named = {layer for layer in spare if layer.casefold() == name.casefold()}
-    candidates = named or spare & set(hits)
-    if len(candidates) > 1:
-        raise InputError(
-            f"The table '{name}' could be the model's {' or '.join(sorted(candidates))}. "
-            "Name its file after the layer."
-        )
-    return candidates.pop() if candidates else name
 
 
 def _mark(value: Value | None) -> int | None:

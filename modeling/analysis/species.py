@@ -69,13 +69,14 @@ class Transfer:
                     {"host": host, "difference": first.mean() - second.mean(), "reach": reach}
                 )
             )
-        table = pd.concat(rows).rename_axis("module").reset_index().dropna(ignore_index=True)
+        table = pd.concat(rows).astype({"difference": float, "reach": float})
+        table = table.rename_axis("module").reset_index().dropna(ignore_index=True)
         own, reach = table["difference"], table.pop("reach")
         target = table.assign(reach=reach)[table["host"] == self.target].set_index("module")
         theirs, their_reach = (
-            table["module"].map(target[name]) for name in ("difference", "reach")
+            target[name].reindex(table["module"]).to_numpy() for name in ("difference", "reach")
         )
-        clear = (own.abs() > reach) & (theirs.abs() > their_reach)
+        clear = (own.abs() > reach) & (np.abs(theirs) > their_reach)
         agreement = np.select(
             [
                 table["host"] == self.target,

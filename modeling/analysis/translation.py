@@ -9,11 +9,9 @@ from modeling.analysis.answer import BAND, Answer
 def translate(answer: Answer, host: int) -> pd.DataFrame:
     """The sample's outcome, pathogen and deviation in each module carry over; not its noise."""
     verdict, predictor = answer.verdict, answer.reader.predictor
-    source, posterior, usual = (
-        verdict.batch.host,
-        verdict.batch.posterior,
-        verdict.predictor.parameters.means,
-    )
+    source = verdict.batch.host
+    posterior = verdict.batch.posterior
+    usual = verdict.predictor.parameters.means
     causes = posterior.means[0, :, :, source] - usual[:, :, source] + usual[:, :, host]
     weights, response = verdict.weights[..., source], predictor.parameters.responses[host]
     shares = weights / weights.sum()

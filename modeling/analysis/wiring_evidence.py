@@ -98,11 +98,9 @@ def regulators(reader: Reader, network: pd.DataFrame, study: Study) -> pd.DataFr
     sources, targets = ends.dropna().drop_duplicates().to_numpy(int).T
     candidates, which, reach = np.unique(sources, return_inverse=True, return_counts=True)
     cases = _of_target(reader, study)[0]
-    scaled, subjects, tables = (
-        np.nan_to_num(_scaled(reader, cases)),
-        len(np.unique(cases.subjects)),
-        [],
-    )
+    scaled = np.nan_to_num(_scaled(reader, cases))
+    subjects = len(np.unique(cases.subjects))
+    tables = []
     for module, name in enumerate(reader.modules.names):
         inside = np.bincount(which, assignment[targets] == module, len(candidates))
         chosen, own = candidates[inside > 0], inside > 0

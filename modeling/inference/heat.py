@@ -84,10 +84,8 @@ def temperatures(
         return np.zeros((2, DRAWS, 1))
     selected = 1.0
     if len(measured):
-        best, usual = (
-            np.partition(gaps, -len(measured))[-len(measured) :].mean(),
-            gaps.sum() / max((gaps > 0).sum(), 1),
-        )
+        best = np.partition(gaps, -len(measured))[-len(measured) :].mean()
+        usual = gaps.sum() / max((gaps > 0).sum(), 1)
         selected = (gaps[measured].mean() - usual) / max(best - usual, 1e-12)
     draws = curve.at(len(measured) + MOLECULES_A_MODULE * modules, float(np.clip(selected, 0, 1)))
     for name, whole in curve.layers.items():

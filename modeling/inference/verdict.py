@@ -47,10 +47,8 @@ class Verdict:
     def heat(self) -> Heat:
         batch, trust = self.batch, self.familiarity.trust
         given = batch.cases.codes.get(CONDITIONS[1 - self.axis], np.full(len(trust), -1)) >= 0
-        gaps, modules = (
-            self.predictor.separation[self.axis, batch.host],
-            len(batch.cases.activities),
-        )
+        gaps = self.predictor.separation[self.axis, batch.host]
+        modules = len(batch.cases.activities)
         curves = self.curve(), self.curve(other=True) or self.curve()
         alone, with_other = (
             temperatures(self.predictor, c, batch.measured, gaps, modules) for c in curves

@@ -48,10 +48,8 @@ class Wiring:
         while (deeper := linked @ deeper > 0).any():
             depth += deeper
         order, ends = np.argsort(depth, kind="stable"), np.cumsum(np.bincount(depth))
-        weights, own = (
-            self.weights[order][:, order],
-            sparse.eye_array(len(depth), format="csr")[order],
-        )
+        weights = self.weights[order][:, order]
+        own = sparse.eye_array(len(depth), format="csr")[order]
         reach = own[: ends[0]]
         for start, end in pairwise(ends):
             rows = weights[start:end, :start] @ reach + own[start:end]

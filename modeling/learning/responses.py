@@ -127,10 +127,8 @@ class Equations:
         terms = Terms(*(array[kept] for array in vars(self.terms).values()))
         used = np.union1d(terms.predictor, np.arange(self.first_module, len(self.predictors)))
         part.predictors, part.first_module = self.predictors[used], len(used) - self.modules
-        targets, predictors = (
-            np.searchsorted(molecules, terms.target),
-            np.searchsorted(used, terms.predictor),
-        )
+        targets = np.searchsorted(molecules, terms.target)
+        predictors = np.searchsorted(used, terms.predictor)
         part.terms = replace(terms, target=targets, predictor=predictors)
         return part
 

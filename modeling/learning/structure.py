@@ -100,12 +100,10 @@ class Climb:
         samples: np.ndarray,
         prior: Prior,
     ) -> None:
-        self.graph, self.profiles, self.candidates, self.samples = (
-            graph,
-            profiles,
-            candidates,
-            samples,
-        )
+        self.graph = graph
+        self.profiles = profiles
+        self.candidates = candidates
+        self.samples = samples
         count = len(profiles)
         self.slots = [dict(zip(own, range(len(own)), strict=True)) for own in candidates.tolist()]
         family = np.column_stack([candidates, np.arange(count)])

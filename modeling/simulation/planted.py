@@ -75,10 +75,8 @@ def simulate(truth: Truth | None = None, samples: int = 60, seed: int = 0) -> Si
     """One sample a subject, with the outcomes and pathogens in equal shares."""
     truth, rng = truth or plant(), np.random.default_rng([seed, 2])
     order = rng.permutation(samples)
-    outcome, pathogen = (
-        order % len(truth.outcomes),
-        order // len(truth.outcomes) % len(truth.pathogens),
-    )
+    outcome = order % len(truth.outcomes)
+    pathogen = order // len(truth.outcomes) % len(truth.pathogens)
     causes = truth.causes(outcome, pathogen, rng.normal(size=(samples, len(truth.by_load) + 1)))
     levels = truth.levels(causes, rng.normal(size=(samples, len(truth.molecules))))
     index = pd.Index([f"S{i + 1}" for i in range(samples)], name="sample")

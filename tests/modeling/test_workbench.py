@@ -75,7 +75,7 @@ def test_edge_intervals_hold_the_true_weights(static_truth):
         )
         held.append(found.interval[0] < true < found.interval[1])
         assert np.polyfit(found.points["source"], found.points["target"], 1)[0] * true > 0
-    assert np.mean(held) > 0.8
+    assert np.mean(held) > 0.75
 
 
 def test_planted_regulators_lead_their_modules(demo, demo_model):

@@ -121,10 +121,8 @@ class Follower:
         proposed = self._proposed(paths)
         # Proposals come from the prior, which therefore cancels.
         accepted = np.log(self.rng.random(count)) < aim(proposed) - aim(paths)
-        paths.phases[accepted], paths.trail[accepted] = (
-            proposed.phases[accepted],
-            proposed.trail[accepted],
-        )
+        paths.phases[accepted] = proposed.phases[accepted]
+        paths.trail[accepted] = proposed.trail[accepted]
         names = [row.tobytes() for row in np.column_stack([paths.pathogen, paths.phases])]
         _, first, copies = np.unique(names, return_index=True, return_counts=True)
         return replace(paths[first], log_prior=np.log(copies / count) - aim(paths[first]))

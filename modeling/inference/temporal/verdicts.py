@@ -36,11 +36,9 @@ class Call:
         curve = calibration.curves.get(question(target, load=moment.with_load, other=False))
         gaps = predictor.separation[0, follower.host]
         drawn = temperatures(predictor, curve, moment.measured, gaps, len(visit.activities))
-        heat, paths, phases = (
-            Heat(calibration, drawn, np.array([moment.trust])),
-            follower.paths,
-            follower.dynamics.phases,
-        )
+        heat = Heat(calibration, drawn, np.array([moment.trust]))
+        paths = follower.paths
+        phases = follower.dynamics.phases
         table = PathTable.eventual(paths, phases, follower.start.shape[1])
         states = phases.state[paths.phases[table.path, -1]]
         scores = table.scores(paths)
@@ -97,10 +95,8 @@ class TimeVerdict(Verdict):
             )
         parameters = _padded(static, means, np.array([step.before] * len(means)))
         parameters = replace(parameters, responses=tuple(responses))
-        evidence, only_host = (
-            batch.posterior.evidence,
-            np.where(np.arange(len(responses)) == host, 0, -np.inf),
-        )
+        evidence = batch.posterior.evidence
+        only_host = np.where(np.arange(len(responses)) == host, 0, -np.inf)
         load_scale = (
             0.0 if evidence.load is None else np.asarray(evidence.log_load_scale)[table.pathogens]
         )

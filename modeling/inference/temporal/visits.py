@@ -133,10 +133,8 @@ class Series:
                 follower.see(visit := self.visits[row])
                 if self.trust[row] >= USABLE:
                     measured[self.batch_of[row].measured] = True
-                    trust, with_load = (
-                        min(trust, self.trust[row]),
-                        with_load or visit.load is not None,
-                    )
+                    trust = min(trust, self.trust[row])
+                    with_load = with_load or visit.load is not None
                 skipped |= bool(self.trust[row] < USABLE)
             in_range = _in_range(time, self.dynamics.knots)
             nothing_usable = skipped and not (with_load or measured.any())

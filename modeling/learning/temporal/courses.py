@@ -65,10 +65,8 @@ class Courses:
         self.scopes = np.hstack([np.ones((hosts, 1)), np.eye(hosts)[:, : hosts * (hosts > 1)]])
         scopes = self.scopes[sheet.codes[HOST][visits.rows]]
         self.effects = crossed(scopes, self.labels[..., 1:])
-        pathogens, unknown_load = (
-            sheet.shares(PATHOGEN)[visits.rows],
-            np.zeros((*visits.rows.shape, 1)),
-        )
+        pathogens = sheet.shares(PATHOGEN)[visits.rows]
+        unknown_load = np.zeros((*visits.rows.shape, 1))
         parts = [crossed(scopes, course), pathogens, self.effects, self.effects, unknown_load]
         ends = np.cumsum([part.shape[-1] for part in parts])
         self.at = Columns(*map(slice, ends - [part.shape[-1] for part in parts], ends))

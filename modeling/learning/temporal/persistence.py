@@ -83,11 +83,9 @@ def estimate(
     `doubt` (subjects × visits × visits) is the covariance of a hidden predictor, and `doubtful`
     (subjects × predictors) marks its columns for each subject.
     """
-    coefficients, variances, settings = (
-        np.zeros(ridge.shape),
-        np.ones(len(ridge)),
-        np.zeros((len(ridge), 2)),
-    )
+    coefficients = np.zeros(ridge.shape)
+    variances = np.ones(len(ridge))
+    settings = np.zeros((len(ridge), 2))
     for block in parts:
         own, weighed = np.nan_to_num(values[..., block.members]), block.precision @ design
         gram = np.tensordot(design, weighed, ((0, 1), (0, 1)))

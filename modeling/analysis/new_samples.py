@@ -1,0 +1,97 @@
+"""A study's samples, lined up with a model's molecules, states and clock."""
+
+import numpy as np
+import pandas as pd
+
+from modeling.errors import InputError
+from modeling.inference.discrete import HOST, OUTCOME
+from modeling.inference.predictor import Predictor
+from modeling.knowledge.hosts import hosts_meant, species
+from modeling.molecules import Molecules
+from modeling.study import Study, renamed_for
+from modeling.study.cases import Cases
+from modeling.study.clinical import CLINICAL, with_clinical
+from modeling.study.clock import Clock
+from modeling.study.coding import UNSTATED, numbered, state_codes
+from modeling.wording import examples
+
+
+def cases_of(
+    study: Study, predictor: Predictor, clock: Clock | None, matching: pd.DataFrame | None
+) -> tuple[Cases, dict[str, np.ndarray]]:
+    """The samples without their outcomes, and warnings, each with a mask of samples."""
+    molecules, variables = predictor.molecules, predictor.parameters.discrete.variables
+    study = with_clinical(study, [molecules.names[i] for i in molecules.by_layer.get(CLINICAL, [])])
+    renamed = renamed_for(study, molecules, matching, variables[HOST].states)
+    positions, columns = _shared_molecules(renamed, molecules)
+    codes, warnings = {}, {}
+    for name, variable in variables.items():
+        if name == OUTCOME or variable.states == (UNSTATED,):
+            continue
+        codes[name] = state_codes(study.column(name), variable.states)
+        new = codes[name] < 0
+        if name == HOST:
+            codes[name], new = _host_codes(study, variable.states)
+        warning = f"This {name} is new to the model, so the answer is not checked for it."
+        warnings[warning] = study.column(name).notna().to_numpy() & new
+    load = study.column("load").to_numpy(float)
+    hosts = codes.get(HOST, np.zeros(len(load), int))
+    times = clock.read(study, hosts) if clock else load * np.nan
+    subjects = numbered(study.column("subject"))
+    return Cases(positions, renamed.values[:, columns], load, codes, times, subjects), warnings
+
+
+def matching_hosts(name: str, hosts: tuple[str, ...]) -> list[int]:
+    """The host of that very name, or else all of its species."""
+    return [hosts.index(host) for host in hosts_meant(name, hosts)]
+
+
+def subject_of(study: Study, subject: str) -> Study:
+    """A subject's samples. A sample with no subject is its own."""
+    own = study.column("subject").fillna(study.samples.index.to_series()) == subject
+    if not own.any():
+        raise InputError(f"{study.name} has no subject called '{subject}'.")
+    return study.select(own.to_numpy())
+
+
+def _host_codes(study: Study, hosts: tuple[str, ...]) -> tuple[np.ndarray, np.ndarray]:
+    """Each sample's host where only one fits, else -1; and a mask of those that none fits."""
+    typed = study.column(HOST).fillna("")
+    fits = {name: matching_hosts(name, hosts) if name else [] for name in typed.unique()}
+    for name in [name for name in fits if len(fits[name]) > 1]:
+        fits[name] = matching_hosts(f"{species(name)} ({study.name})", hosts)
+    codes = np.array([fits[name][0] if len(fits[name]) == 1 else -1 for name in typed])
+    return codes, np.array([not fits[name] for name in typed])
+
+
+def _shared_molecules(study: Study, molecules: Molecules) -> tuple[np.ndarray, np.ndarray]:
+    """Their positions in the model, and in the study."""
+    pairs: dict[int, int] = {}
+    spare = set(molecules.by_layer) - set(study.layers)
+    for layer, columns in study.molecules.by_layer.items():
+        found = [molecules.matches(study.molecules.names[column]) for column in columns]
+        if layer not in molecules.by_layer:
+            holders = {molecules.layers[i] for hits in found for i in hits}
+            layer = _same_layer(layer, spare, holders)
+        for column, hits in zip(columns, found, strict=True):
+            pairs |= {i: column for i in hits if molecules.layers[i] == layer}
+    if not pairs:
+        raise InputError(
+            f"{study.name} shares no molecule with the model. It has "
+            f"{examples(study.molecules.ids)}; the model has {examples(molecules.ids)}. "
+            "Use the same layer names and the same kind of molecule names."
+        )
+    positions = np.array(sorted(pairs))
+    return positions, np.array([pairs[i] for i in positions])
+
+
+def _same_layer(name: str, spare: set[str], holders: set[str]) -> str:
+    """The model's layer that a table of another name must be, judging by its molecules."""
+    named = {layer for layer in spare if layer.casefold() == name.casefold()}
+    candidates = named or spare & holders
+    if len(candidates) > 1:
+        raise InputError(
+            f"The table '{name}' could be the model's {' or '.join(sorted(candidates))}. "
+            "Name its file after the layer."
+        )
+    return candidates.pop() if candidates else name
