@@ -4,12 +4,11 @@ from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
 
-import modeling
 from dashboard.workspace import sources
 from dashboard.workspace.contents import Contents, Edit
 from dashboard.workspace.module_edits import moves_of, named
 from dashboard.workspace.network import network_of, with_network
-from modeling import Model, Study
+from modeling import Model, Study, refit
 
 
 def current(saved: Model, folder: Path, contents: Contents, edited: bool) -> Model:
@@ -24,7 +23,7 @@ def current(saved: Model, folder: Path, contents: Contents, edited: bool) -> Mod
 
 @lru_cache(maxsize=3)
 def _refitted(saved: Model, study: Study, moves: tuple[tuple[str, str], ...]) -> Model:
-    return modeling.refit(saved, study, moves=dict(moves))
+    return refit(saved, study, moves=dict(moves))
 
 
 @lru_cache(maxsize=3)

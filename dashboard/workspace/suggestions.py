@@ -5,10 +5,10 @@ from pathlib import Path
 
 import pandas as pd
 
-import modeling
 from dashboard.workspace import sources
 from dashboard.workspace.contents import Contents, Edit
 from dashboard.workspace.network import Network, network_of, place_of, with_network
+from modeling import learn_network
 from modeling.network.edges import COLUMNS
 from modeling.progress import Progress
 
@@ -22,7 +22,7 @@ def learn(folder: Path, contents: Contents, scratch: Path, progress: Progress) -
         for edit in contents.edits_of("remove", "reject")
         if not edit.lag and network.between(edit.source, edit.target) is None
     ]
-    learned = modeling.learn_network(
+    learned = learn_network(
         with_network(sources.study_of(folder, contents), network),
         prior=contents.settings.learn_from_prior,
         removed=refused,

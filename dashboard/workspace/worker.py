@@ -5,7 +5,9 @@ from pathlib import Path
 
 from dashboard.workspace import sources, suggestions
 from dashboard.workspace.contents import Contents, Result
+from dashboard.workspace.hosts import target_of
 from dashboard.workspace.jobs import Job, end_job
+from dashboard.workspace.module_edits import moves_of
 from dashboard.workspace.network import edited_study
 from dashboard.workspace.store import Store
 from modeling import InputError, discover_modules, fit
@@ -18,8 +20,12 @@ def _fit(folder: Path, contents: Contents, scratch: Path, progress: Progress) ->
         study,
         structure=settings.structure,
         modules=settings.modules,
-        clinical=[name for name in settings.clinical if name not in study.defining],
+        clinical=[
+            name for name in settings.clinical if name in sources.evidence_columns(study, contents)
+        ],
+        target_host=target_of(study, settings.target_host),
         static=not settings.use_time,
+        moves=moves_of(contents, study.molecules),
         progress=progress,
     )
     model.save(path := scratch / "model.crom3top")
