@@ -7,7 +7,6 @@ import numpy as np
 import pandas as pd
 from sklearn.metrics import log_loss, roc_auc_score
 
-from benchmarks.honesty import crom3top as static
 from benchmarks.studies import forest, held_out, read
 from modeling import Study, fit
 
@@ -17,6 +16,10 @@ REPEATS = 3
 
 def dynamic(train: Study, test: Study) -> pd.DataFrame:
     return fit(train).predict(test)
+
+
+def static(train: Study, test: Study) -> pd.DataFrame:
+    return fit(train, static=True).predict(test)
 
 
 def scores(calls: pd.DataFrame, late: float) -> list[float]:

@@ -11,7 +11,7 @@ from modeling.analysis.accuracy import accuracy
 
 
 def crom3top(train: Study, test: Study) -> pd.DataFrame:
-    return fit(train, static=True).predict(test)
+    return fit(train).predict(test)
 
 
 def main(data: Path, names: list[str]) -> None:

@@ -9,6 +9,7 @@ from modeling.study.coding import ENOUGH_GROUPS
 
 RESAMPLES = 400
 SURE = 0.99
+WORTHWHILE = 0.02  # in log loss; calls that all but equal the base rate can fall in order by luck
 
 
 @dataclass(frozen=True)
@@ -26,7 +27,7 @@ class Accuracy:
 
     @property
     def beats_chance(self) -> bool:
-        return self.auc_interval[0] > 0.5 and self.log_loss < self.base_log_loss
+        return self.auc_interval[0] > 0.5 and self.log_loss < self.base_log_loss - WORTHWHILE
 
     @property
     def sentence(self) -> str:

@@ -13,7 +13,13 @@ from modeling.study.cases import Cases
 from modeling.study.clinical import CLINICAL, with_clinical
 from modeling.study.clock import Clock
 from modeling.study.coding import UNSTATED, numbered, state_codes
+from modeling.study.transforms import COUNTS
 from modeling.wording import examples
+
+DEPTH_ASSUMED = (
+    "Too few molecules were counted to tell the sequencing depth, so it is taken to be the "
+    "training samples'. If it differs, give the whole table."
+)
 
 
 def cases_of(
@@ -38,7 +44,8 @@ def cases_of(
     hosts = codes.get(HOST, np.zeros(len(load), int))
     times = clock.read(study, hosts) if clock else load * np.nan
     subjects = numbered(study.column("subject"))
-    return Cases(positions, renamed.values[:, columns], load, codes, times, subjects), warnings
+    cases = Cases(positions, renamed.values[:, columns], load, codes, times, subjects)
+    return cases, warnings | {DEPTH_ASSUMED: _depth_assumed(cases, predictor, hosts)}
 
 
 def matching_hosts(name: str, hosts: tuple[str, ...]) -> list[int]:
@@ -52,6 +59,16 @@ def subject_of(study: Study, subject: str) -> Study:
     if not own.any():
         raise InputError(f"{study.name} has no subject called '{subject}'.")
     return study.select(own.to_numpy())
+
+
+def _depth_assumed(cases: Cases, predictor: Predictor, hosts: np.ndarray) -> np.ndarray:
+    assumed, hosts = np.zeros(len(cases), bool), np.where(hosts < 0, predictor.target, hosts)
+    for layer, members in predictor.molecules.by_layer.items():
+        measured = (~np.isnan(cases.values[:, np.isin(cases.positions, members)])).sum(axis=1)
+        for host, scale in enumerate(predictor.scales):
+            if (transform := scale.transforms[layer]).kind == COUNTS:
+                assumed |= (hosts == host) & (measured > 0) & ~transform.shows_depth(measured)
+    return assumed
 
 
 def _host_codes(study: Study, hosts: tuple[str, ...]) -> tuple[np.ndarray, np.ndarray]:

@@ -70,10 +70,14 @@ class Transform:
             return values
         return (np.exp2(values) - self.offsets[columns]).clip(0)
 
+    def shows_depth(self, measured: np.ndarray) -> np.ndarray:
+        """Whether so many measured molecules are enough to tell a sample's depth."""
+        return measured >= min(ENOUGH_FOR_DEPTH, 0.8 * len(self.typical))
+
     def _depth(self, counts: np.ndarray, columns: np.ndarray) -> np.ndarray:
         """Each sample's depth over the usual one: 1 where too few molecules show it."""
         typical, anchors, seen = self.typical[columns], self.anchors[columns], ~np.isnan(counts)
-        enough = seen.sum(axis=1) >= min(ENOUGH_FOR_DEPTH, 0.8 * len(self.typical))
+        enough = self.shows_depth(seen.sum(axis=1))
         if not enough.any():
             return np.ones(len(counts))
         depth = np.nansum(counts, axis=1) / np.maximum(seen @ typical, 1e-9)

@@ -207,6 +207,8 @@ def test_counts_are_read_whatever_their_depth(study, fresh):
     usual, deep = (counted.predict(study)["p_tolerant"] for study in (new, deeper))
     np.testing.assert_allclose(deep, usual, atol=1e-9)
     assert log_loss(counted, deeper) < 0.52
+    few = counted.predict(with_table(new, new.layers[GENES].iloc[:, :5]))
+    assert few["warning"].str.contains("sequencing depth").all()
     name = counted.rank()["molecule"][0]
     high = counted.ranges([name]).loc[name, "high"]
     assert high > 50
