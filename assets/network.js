@@ -51,7 +51,7 @@
       return [
         node(source, 44, "", 1, "anchor"),
         node(target, 80, label, 1, "key anchor"),
-        { data: { source, target, width: 1.6 }, classes: edge },
+        { data: { source, target, width: 1.6, note: "" }, classes: edge },
       ];
     });
   }

@@ -9,9 +9,11 @@ from dash import Dash, Input, Output, dcc, html
 from dash.development.base_component import Component
 
 from dashboard.components import empty_state, icon, jobs, link_button, read_only
+from dashboard.components.calibration import calibration_note
 from dashboard.components.navigation import href, parse_path
 from dashboard.components.theme import THEME
 from dashboard.pages import PAGES, Page, projects
+from dashboard.pages.page import fit_state
 from dashboard.session import open_project
 from dashboard.workspace import Project
 from modeling import InputError
@@ -86,6 +88,7 @@ def _page(path: str, query: dict[str, str]) -> list[Component | None]:
     return [
         dcc.Store(id="project", data=project.id),
         jobs.watcher(project),
+        calibration_note(project) if page.state is fit_state else None,
         page.layout(project, query),
     ]
 

@@ -13,7 +13,7 @@ def icon(name: str, size: int = 16) -> Component:
     return html.Span(className="icon", style=style)
 
 
-def page_frame(title: str, lead: str, *children: Any, actions: Any = None) -> Component:
+def page_frame(title: str, lead: Any, *children: Any, actions: Any = None) -> Component:
     """A page: its title, one line on what it is for, and its parts from top to bottom."""
     heading = html.Div([html.H1(title), html.P(lead, className="muted")])
     header = html.Header([heading, html.Div(actions, className="actions")], className="heading")

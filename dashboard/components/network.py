@@ -13,20 +13,29 @@ from dash import dcc, html
 from dash.development.base_component import Component
 
 from dashboard.components.frame import downloadable, icon
-from dashboard.figures.network import EDGE_KINDS, STYLESHEET, Element, layer_looks
+from dashboard.figures.network import EDGE_KINDS, MARKS, STYLESHEET, Element, layer_looks
 from modeling.molecules import Molecules
 
 
 def network_view(
-    id: str, elements: list[Element], legend: Any, name: str, height: int | str = 440
+    id: str,
+    elements: list[Element],
+    legend: Any,
+    name: str,
+    height: int | str = 440,
+    tools: Any = None,
 ) -> Component:
-    """A canvas with zoom buttons and a legend, that downloads as `name`.svg or .png."""
+    """A canvas with zoom buttons and a legend, that downloads as `name`.svg or .png.
+
+    `tools` lie over the canvas. With any, Shift and a drag selects all in a box.
+    """
     canvas = cyto.Cytoscape(
         id=id,
         elements=elements,
         stylesheet=STYLESHEET,
         layout={"name": "preset", "padding": 24},
         autoRefreshLayout=False,
+        boxSelectionEnabled=tools is not None,
         minZoom=0.3,
         maxZoom=1.4,
         userZoomingEnabled=False,  # the wheel scrolls the page; the buttons zoom
@@ -37,6 +46,7 @@ def network_view(
     zooms = [("plus", "Zoom in"), ("minus", "Zoom out"), ("fit", "Fit to view")]
     parts = [
         canvas,
+        html.Div(tools),
         html.Div([_zoom_button(*zoom) for zoom in zooms], className="network-zoom"),
         html.Div(legend, id=f"{id}-legend", className="legend"),
         dcc.Store(id=f"{id}-positions", data=positions),
@@ -61,9 +71,9 @@ def network_legend(
     """Keys for the layers and kinds of edge in `elements`. `colour` replaces the layers' own."""
     elements = list(elements)
     nodes = [element["data"]["id"] for element in elements if "position" in element]
-    layers = {molecules.layers[molecules.find(node)] for node in nodes}
+    layers = {molecules.layers[at] for node in nodes for at in molecules.matches(node)}
     used = {name for element in elements for name in element["classes"].split()}
-    kinds = EDGE_KINDS | {"lagged": "Acts at the next visit", "own": "Your edit", "cut": "Cut"}
+    kinds = EDGE_KINDS | MARKS
     return [
         *(
             node_key(layer, colour or own, shape)

@@ -10,19 +10,21 @@ from dash.development.base_component import Component
 from dashboard.components.molecule_search import MOST_FOUND, molecule_search, options
 from dashboard.components.navigation import PROJECT
 from dashboard.session import open_project
+from dashboard.workspace.module_edits import title, titles
 from modeling import Model, Modules
 from modeling.analysis.questions import LOAD, MODULE
 
 
 @lru_cache(maxsize=4)
 def module_summary(modules: Modules) -> pd.DataFrame:
-    """Each module's `size`, its three `leaders`, and `more` of them."""
+    """Each module's `size`, its three `leaders`, `more` of them, and the user's `name` for it."""
     members = modules.table().sort_values("strength", key=abs, ascending=False)
     names = members.groupby("module")["molecule"].agg(list).reindex(modules.names).dropna()
     joined = {
         key: [", ".join(n[:most]) for n in names] for key, most in [("leaders", 3), ("more", 10)]
     }
-    return pd.DataFrame({"size": names.map(len), **joined}).rename_axis("module")
+    own = [titles(modules).get(module, "") for module in names.index]
+    return pd.DataFrame({"size": names.map(len), **joined, "name": own}).rename_axis("module")
 
 
 def describe(model: Model, name: str) -> tuple[str, str, str]:
@@ -32,7 +34,7 @@ def describe(model: Model, name: str) -> tuple[str, str, str]:
     if (module := model.reader.module(name)) is not None:
         label = model.modules.names[module]
         leaders = module_summary(model.modules)["leaders"].get(label, "")
-        return MODULE + label, f"Module {label}", leaders
+        return MODULE + label, title(model.modules, label, "Module "), leaders
     at = model.molecules.find(name)
     return model.molecules.ids[at], model.molecules.names[at], model.molecules.layers[at]
 
@@ -42,7 +44,7 @@ def variable_search(
 ) -> Component:
     """Call `register_variable_search` with the same `id` and `load`."""
     search: Any = molecule_search(id, model.molecules, value, **props)
-    search.data = _options(model, "", value, load)
+    search.data = variable_options(model, "", value, load)
     search.nothingFoundMessage = "The model has nothing of that name"
     return search
 
@@ -56,10 +58,12 @@ def register_variable_search(app: Dash, id: str, load: bool = True) -> None:
         prevent_initial_call=True,
     )
     def search(text: str | None, chosen: str | None, project_id: str) -> Any:
-        return _options(open_project(project_id).model(), text or "", chosen, load)
+        return variable_options(open_project(project_id).model(), text or "", chosen, load)
 
 
-def _options(model: Model, text: str, chosen: str | None, load: bool) -> list[dict[str, str]]:
+def variable_options(
+    model: Model, text: str, chosen: str | None, load: bool
+) -> list[dict[str, str]]:
     def matching(labels: dict[str, str]) -> list[dict[str, str]]:
         found = [key for key in labels if text.strip().casefold() in labels[key].casefold()]
         kept = dict.fromkeys([*found[:MOST_FOUND], *labels.keys() & {chosen}])
@@ -69,5 +73,10 @@ def _options(model: Model, text: str, chosen: str | None, load: bool) -> list[di
     return [
         *matching({LOAD: "Load"} if load and model.has_load else {}),
         *options(model.molecules, text, chosen),
-        *matching({f"{MODULE}{m}": f"Module {m} · {names}" for m, names in leaders.items()}),
+        *matching(
+            {
+                f"{MODULE}{m}": f"{title(model.modules, m, 'Module ')} · {names}"
+                for m, names in leaders.items()
+            }
+        ),
     ]

@@ -15,10 +15,31 @@ def among(edges: pd.DataFrame, nodes: Iterable[str]) -> pd.DataFrame:
 
 
 def touching(edges: pd.DataFrame, nodes: list[str]) -> pd.DataFrame:
-    """The edges at these nodes: the user's own first, then the most confident."""
+    """The edges at these nodes: the user's own and the marked first, then the most confident."""
     found = edges[edges["source"].isin(nodes) | edges["target"].isin(nodes)]
-    order = found.assign(own=found["origin"] == "user")
+    order = found.assign(own=_notable(found))
     return found.loc[order.sort_values(["own", "confidence"], ascending=False).index]
+
+
+def legible(edges: pd.DataFrame, nodes: list[str], opened: list[str]) -> pd.DataFrame:
+    """The edges among `nodes`. In a tangle, only those that matter and that hold it together.
+
+    Those that matter are the user's own, the marked, and all at the nodes in `opened`.
+    """
+    inner = touching(among(edges, nodes), nodes)
+    if len(inner) <= max(MOST_EDGES, len(nodes) * MOST_EDGES / MOST_NODES):
+        return inner
+    kept = _notable(inner) | inner["source"].isin(opened[:1]) | inner["target"].isin(opened[:1])
+    joined = nx.utils.UnionFind()
+    for edge in inner.loc[kept.sort_values(ascending=False, kind="stable").index].itertuples():
+        if joined[edge.source] != joined[edge.target]:
+            joined.union(edge.source, edge.target)
+            kept.loc[edge.Index] = True
+    return inner[kept | inner["source"].isin(opened) | inner["target"].isin(opened)]
+
+
+def _notable(edges: pd.DataFrame) -> pd.Series:
+    return (edges["origin"] == "user") | (edges.get("mark", "") != "")
 
 
 def ends(edges: pd.DataFrame) -> list[str]:

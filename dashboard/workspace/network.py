@@ -31,8 +31,13 @@ class Network:
     given: pd.DataFrame  # the edges as their sources have them
     edges: pd.DataFrame  # acyclic, between molecule ids
     set_aside: pd.DataFrame  # with `reason`
-    refusal: str | None  # why no model can be fitted on it: no edge of its file matches the data
+    mismatch: str | None
     bundled: bool  # whether it starts from the bundled interactions
+
+    @property
+    def refusal(self) -> str | None:
+        """Why no model can be fitted on it: no edge of the user's file matches the data."""
+        return None if self.bundled else self.mismatch
 
     @cached_property
     def labels(self) -> dict[str, str]:
@@ -48,13 +53,18 @@ class Network:
         row = self.rows.get(place_of(one, other, lag))
         return None if row is None else self.edges.iloc[row]
 
-    def at(self, places: Iterable[Place]) -> pd.DataFrame:
-        return self.edges.iloc[sorted({self.rows[place] for place in places if place in self.rows})]
+    def joining(self, pairs: Iterable[Any]) -> pd.DataFrame:
+        """The same for many: each is a source, a target and perhaps a lag."""
+        places = {place_of(*pair) for pair in pairs}
+        return self.edges.iloc[sorted(self.rows[place] for place in places if place in self.rows)]
 
 
 def network_of(folder: Path, contents: Contents) -> Network:
-    base = _unedited(sources.study_of(folder, contents), folder, imports_of(contents))
-    return _edited(base, contents.edits_of(*EDGE_ACTIONS))
+    return _edited(unedited_network(folder, contents), contents.edits_of(*EDGE_ACTIONS))
+
+
+def unedited_network(folder: Path, contents: Contents) -> Network:
+    return _unedited(sources.study_of(folder, contents), folder, imports_of(contents))
 
 
 def imports_of(contents: Contents) -> tuple[Edit, ...]:
@@ -94,8 +104,7 @@ def _unedited(study: Study, folder: Path, imports: tuple[Edit, ...]) -> Network:
         parts.append(edge_table(study.network))
     given = pd.concat(parts, ignore_index=True)
     dag = make_dag(given, study.molecules)
-    refusal = None if bundled else dag.mismatch
-    return Network(study.molecules, given, dag.edges, dag.set_aside, refusal, bundled)
+    return Network(study.molecules, given, dag.edges, dag.set_aside, dag.mismatch, bundled)
 
 
 @lru_cache(maxsize=8)
@@ -104,8 +113,8 @@ def _edited(base: Network, edits: tuple[Edit, ...]) -> Network:
         return base
     last = {place_of(edit.source, edit.target, edit.lag): edit for edit in edits}
     drawn = edge_table([dict(edit) for edit in last.values() if edit.action != "remove"])
-    cut = base.at(place for place, edit in last.items() if edit.action == "remove")
-    edges = [base.edges.drop(base.at(last).index)[COLUMNS], drawn.assign(origin="user")]
+    cut = base.joining(place for place, edit in last.items() if edit.action == "remove")
+    edges = [base.edges.drop(base.joining(last).index)[COLUMNS], drawn.assign(origin="user")]
     dag = make_dag(pd.concat(edges, ignore_index=True), base.molecules)
     aside = [cut[COLUMNS].assign(reason=REMOVED), dag.set_aside, base.set_aside]
     return replace(base, edges=dag.edges, set_aside=pd.concat(aside, ignore_index=True))

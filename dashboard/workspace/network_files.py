@@ -1,14 +1,23 @@
-"""A project's network as a file to take away."""
+"""A project's network as a file to take away, and how its sources matched the data."""
 
 import pandas as pd
 
 from dashboard.workspace.module_edits import titles
+from dashboard.workspace.network import unedited_network
 from dashboard.workspace.project import Project
 from dashboard.workspace.store import safe_name
+from modeling.network.acyclic import Dag
 from modeling.network.edges import COLUMNS
 from modeling.network.export import export_network
+from modeling.network.report import match_report
 
 KEY = ["source", "target", "lag"]
+
+
+def matches(project: Project) -> pd.DataFrame:
+    """`match_report` for the network before any edits."""
+    network = unedited_network(project.folder, project.contents)
+    return match_report(network.given, network.molecules, Dag(network.edges, network.set_aside))
 
 
 def exported(project: Project, format: str) -> tuple[str, bytes]:

@@ -1,5 +1,6 @@
 """Edges learned from the data, offered until the user accepts or rejects them."""
 
+from collections.abc import Iterable
 from functools import lru_cache
 from pathlib import Path
 
@@ -7,7 +8,7 @@ import pandas as pd
 
 from dashboard.workspace import sources
 from dashboard.workspace.contents import Contents, Edit
-from dashboard.workspace.network import Network, network_of, place_of, with_network
+from dashboard.workspace.network import Network, Place, network_of, place_of, with_network
 from modeling import learn_network
 from modeling.network.edges import COLUMNS
 from modeling.progress import Progress
@@ -40,6 +41,13 @@ def open_suggestions(folder: Path, contents: Contents) -> pd.DataFrame:
     """
     decided = contents.edits_of("add", "remove", "reverse", "reject")
     return _open(contents.results["learn"].within(folder), network_of(folder, contents), decided)
+
+
+def among_suggestions(suggestions: pd.DataFrame, edges: Iterable[Place]) -> pd.DataFrame:
+    """The suggestions about these edges, whichever way they run."""
+    wanted = {place_of(*edge) for edge in edges}
+    places = map(place_of, suggestions["source"].tolist(), suggestions["target"].tolist())
+    return suggestions.iloc[[row for row, place in enumerate(places) if place in wanted]]
 
 
 @lru_cache(maxsize=2)
