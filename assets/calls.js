@@ -1,7 +1,8 @@
-// New samples on the Ask page. The server keeps nothing, so aligning sends the files again.
+// New samples on the Ask page. The server keeps nothing, so a new choice sends the files again.
 (() => {
   let files = [];
-  let aligned = false;
+  let choices = "";
+  let chosenIn = null;
   let latest = 0;
 
   const show = (children) => dash_clientside.set_props("ask-calls", { children });
@@ -15,7 +16,7 @@
     const headers = { "X-CSRFToken": document.cookie.match(/\b_csrf_token=([^;]*)/)?.[1] };
     try {
       const options = { method: "POST", body, headers };
-      return await (await fetch(address + (aligned ? "?align" : ""), options)).json();
+      return await (await fetch(`${address}?${choices}`, options)).json();
     } catch {
       return "The files could not be read. Check that CROM3TOP is running, and choose them again.";
     }
@@ -24,17 +25,18 @@
   async function send(chosen) {
     const zone = document.querySelector("[data-calls]");
     if (!zone || !chosen.length) return;
-    files = [...chosen];
+    [files, chosenIn] = [[...chosen], zone];
     const number = ++latest;
     show(`Reading ${files.map((file) => file.name).join(", ")}…`);
     const result = await request(zone.dataset);
     if (number === latest && zone.isConnected) show(result);
   }
 
-  // Called with no value when the page is drawn, which forgets any earlier files.
-  function align(checked) {
-    aligned = Boolean(checked);
-    if (checked == null) files = [];
+  // Also called when the page is drawn, which forgets any earlier files.
+  function choose(aligned, host) {
+    const zone = document.querySelector("[data-calls]");
+    choices = new URLSearchParams({ host, ...(aligned && { align: "" }) });
+    if (zone !== chosenIn) files = [];
     send(files);
   }
 
@@ -46,5 +48,5 @@
   });
   addEventListener("drop", (event) => send(event.dataTransfer.files));
 
-  window.dash_clientside = { ...window.dash_clientside, calls: { align } };
+  window.dash_clientside = { ...window.dash_clientside, calls: { choose } };
 })();

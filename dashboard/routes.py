@@ -29,11 +29,12 @@ def health() -> dict[str, str]:
 
 
 @routes.put("/api/projects/<project_id>/files")
-def upload(project_id: str) -> dict[str, str]:
+@routes.put("/api/projects/<project_id>/files/<study>")
+def upload(project_id: str, study: str | None = None) -> dict[str, str]:
     project = open_project(project_id)
     project.require_edit()
     with _received() as path:
-        project.add_file(path)
+        project.add_file(path, study)
     return {}
 
 

@@ -1,5 +1,6 @@
 """Choosing one of thousands of molecules. The search runs on the server; the value is an id."""
 
+from functools import lru_cache
 from typing import Any
 
 import dash_mantine_components as dmc
@@ -9,6 +10,7 @@ from dash.development.base_component import Component
 from dashboard.components.frame import icon
 from dashboard.components.navigation import PROJECT
 from dashboard.session import open_project
+from modeling import Model, Study
 from modeling.molecules import Molecules
 
 MOST_FOUND = 20
@@ -31,19 +33,36 @@ def molecule_search(
     )
 
 
-def options(molecules: Molecules, text: str, chosen: str | None = None) -> Any:
-    """Names that hold `text`: those that start with it first, then the shortest."""
-    text = text.strip().casefold()
+@lru_cache(maxsize=4)
+def other_symbols(source: Model | Study) -> dict[str, str]:
+    """By molecule id, the hosts' own symbols that a search for its name would miss."""
+    found: dict[str, dict[str, str]] = {}
+    pairs = [] if source.matching is None else source.matching[["id", "name"]].to_numpy().tolist()
+    for id, name in pairs:
+        if name.casefold() not in id.casefold().partition(":")[2]:
+            found.setdefault(id, {}).setdefault(name.casefold(), name)
+    return {id: ", ".join(names.values()) for id, names in found.items()}
+
+
+def options(
+    molecules: Molecules, text: str, chosen: str | None = None, others: dict[str, str] | None = None
+) -> Any:
+    """Names that hold `text`: those that start with it first, then the shortest.
+
+    A molecule that is found only by its `others` symbols shows them.
+    """
+    text, labels = text.strip().casefold(), list(molecules.labels)
+    for at, id in enumerate(molecules.ids):
+        if others and id in others and text not in labels[at].casefold():
+            both = f"{labels[at]} · {others[id]}"
+            labels[at] = both if text in both.casefold() else labels[at]
     found = sorted(
         (not name.casefold().startswith(text), len(name) if text else 0, at)
         for at, name in enumerate(molecules.names)
-        if text in molecules.labels[at].casefold()
+        if text in labels[at].casefold()
     )
     positions = [at for *_, at in found[:MOST_FOUND]] + molecules.matches(chosen or "")
-    return [
-        {"value": molecules.ids[at], "label": molecules.labels[at]}
-        for at in dict.fromkeys(positions)
-    ]
+    return [{"value": molecules.ids[at], "label": labels[at]} for at in dict.fromkeys(positions)]
 
 
 def register_search(app: Dash, id: str) -> None:
@@ -55,4 +74,5 @@ def register_search(app: Dash, id: str) -> None:
         prevent_initial_call=True,
     )
     def search(text: str | None, chosen: str | None, project_id: str) -> Any:
-        return options(open_project(project_id).study().molecules, text or "", chosen)
+        study = open_project(project_id).study()
+        return options(study.molecules, text or "", chosen, other_symbols(study))

@@ -16,10 +16,14 @@ def href(project_id: str, slug: str, **query: object) -> str:
     return f"/p/{project_id}/{slug}{_search(query)}"
 
 
-def views(project_id: str, slug: str, titles: dict[str, str], shown: str) -> Component:
+def views(
+    project_id: str, slug: str, titles: dict[str, str], shown: str, **query: object
+) -> Component:
     """Links between a page's views, which the address names as `view`."""
     links = [
-        dcc.Link(title, href(project_id, slug, view=view), className="active" * (view == shown))
+        dcc.Link(
+            title, href(project_id, slug, view=view, **query), className="active" * (view == shown)
+        )
         for view, title in titles.items()
     ]
     return html.Nav(links, className="views")

@@ -12,6 +12,7 @@ from dash.development.base_component import Component
 from pydantic import TypeAdapter, ValidationError
 
 from dashboard.components.feedback import note
+from dashboard.components.hosts import UNKNOWN, several_hosts
 from dashboard.figures.words import chance, outcome_name
 from modeling import InputError, Model, Study
 from modeling.analysis.answer import Answer
@@ -73,7 +74,14 @@ class Question:
         if self.sample and self.sample not in study.samples.index:
             raise InputError(f"This project has no sample called '{self.sample}'.")
         measured = model.evidence_of(study, self.sample) if self.sample else {}
-        return measured | {_spelled(model, name): value for name, value in self.given}
+        given = dict(self.given)
+        if given.get("host") == UNKNOWN:
+            del given["host"]
+        elif several_hosts(model) and not self.sample:
+            measured = {"host": model.target_host}
+        host = (measured | given).get("host")
+        code = None if host is None else model.reader.state("host", host)
+        return measured | {_spelled(model, n, code): value for n, value in given.items()}
 
 
 _earlier = lru_cache(maxsize=2)(Model.earlier_of)
@@ -89,11 +97,11 @@ def chances(shares: Mapping[str, float]) -> str:
     return ", ".join(f"{chance(share)} {state}" for state, share in shares.items())
 
 
-def _spelled(model: Model, name: str) -> str:
+def _spelled(model: Model, name: str, host: int | None) -> str:
     """As `evidence_of` spells it, so that a given value replaces the sample's."""
     if name not in (*model.variables, LOAD, TIME):
         with suppress(InputError):
-            return model.molecules.ids[model.molecules.find(name)]
+            return model.molecules.ids[model.reader.find(name, host)]
     return name
 
 

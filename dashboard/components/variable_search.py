@@ -7,7 +7,7 @@ import pandas as pd
 from dash import Dash, Input, Output, State
 from dash.development.base_component import Component
 
-from dashboard.components.molecule_search import MOST_FOUND, molecule_search, options
+from dashboard.components.molecule_search import MOST_FOUND, molecule_search, options, other_symbols
 from dashboard.components.navigation import PROJECT
 from dashboard.session import open_project
 from dashboard.workspace.module_edits import title, titles
@@ -27,7 +27,7 @@ def module_summary(modules: Modules) -> pd.DataFrame:
     return pd.DataFrame({"size": names.map(len), **joined, "name": own}).rename_axis("module")
 
 
-def describe(model: Model, name: str) -> tuple[str, str, str]:
+def describe(model: Model, name: str, host: str | None = None) -> tuple[str, str, str]:
     """The id, label and kind of whatever `name` means."""
     if name.casefold() == LOAD:
         return LOAD, "Load", "amount of pathogen"
@@ -35,7 +35,7 @@ def describe(model: Model, name: str) -> tuple[str, str, str]:
         label = model.modules.names[module]
         leaders = module_summary(model.modules)["leaders"].get(label, "")
         return MODULE + label, title(model.modules, label, "Module "), leaders
-    at = model.molecules.find(name)
+    at = model.reader.find(name, model.reader.state("host", host) if host else None)
     return model.molecules.ids[at], model.molecules.names[at], model.molecules.layers[at]
 
 
@@ -72,7 +72,7 @@ def variable_options(
     leaders = module_summary(model.modules)["leaders"]
     return [
         *matching({LOAD: "Load"} if load and model.has_load else {}),
-        *options(model.molecules, text, chosen),
+        *options(model.molecules, text, chosen, other_symbols(model)),
         *matching(
             {
                 f"{MODULE}{m}": f"{title(model.modules, m, 'Module ')} · {names}"

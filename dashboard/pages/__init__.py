@@ -18,7 +18,17 @@ that is out of date. An `InputError` raised in a callback is shown as a notifica
 `href`, `remember`, `go` and `redraw` are in `dashboard.components.navigation`.
 """
 
-from dashboard.pages import ask, data, key_molecules, knockouts, model, network, time, tolerance
+from dashboard.pages import (
+    ask,
+    data,
+    key_molecules,
+    knockouts,
+    model,
+    network,
+    species,
+    time,
+    tolerance,
+)
 from dashboard.pages.page import Page
 
 PAGES: tuple[Page, ...] = (
@@ -30,4 +40,5 @@ PAGES: tuple[Page, ...] = (
     key_molecules.PAGE,
     knockouts.PAGE,
     time.PAGE,
+    species.PAGE,
 )

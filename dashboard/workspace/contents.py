@@ -12,7 +12,7 @@ from modeling.errors import InputError
 
 FORMAT = 1
 
-FileKind = Literal["samples", "layer", "network", "unused"]
+FileKind = Literal["samples", "layer", "network", "orthologs", "unused"]
 JobKind = Literal["modules", "fit", "learn"]
 # Strict, because an imported project chooses these and they become paths.
 Key = Annotated[str, Field(pattern=r"^[0-9a-f]{32}$")]
@@ -43,6 +43,7 @@ class DataFile(StoredFile):
     kind: FileKind
     layer: str = ""
     simulated: bool = False
+    study: str = ""  # its name, in a project of several
 
 
 class Result(StoredFile):
@@ -51,13 +52,22 @@ class Result(StoredFile):
     made_from: dict[str, str]
 
 
-class Settings(Record):
+class Outcomes(Record):
+    """Where one study's outcomes come from."""
+
     outcome_column: str | None = None  # None: the column called outcome
     tolerant: str | None = None  # the label that means tolerant
+    derived: Rule | None = None  # outcomes from health and load, in place of the sheet's
+
+    def outcomes(self) -> dict[str, Any]:
+        return {name: getattr(self, name) for name in Outcomes.model_fields}
+
+
+class Settings(Outcomes):
+    target_host: str | None = None  # None: humans, or else the first host
     structure: Literal["b0", "b1", "b2", "b3"] = "b3"
     modules: int | None = Field(default=None, ge=1)  # None: chosen from the data
     clinical: tuple[str, ...] = ()  # columns of the sample sheet that count as evidence
-    derived: Rule | None = None  # outcomes from health and load, in place of the sheet's
     use_time: bool = True
     learn_from_prior: bool = True  # whether learning edges starts from the network
 
@@ -94,6 +104,8 @@ class Contents(Record):
     about: str = ""
     files: tuple[DataFile, ...] = ()
     settings: Settings = Settings()
+    study_name: str = "Study 1"  # of a lone study; it shows once there is another
+    studies: dict[str, Outcomes] = {}  # by name, if there are several; a lone one's are in settings
     edits: tuple[Edit, ...] = ()
     undone: tuple[Edit, ...] = ()  # what Redo would bring back, in order
     scenarios: dict[str, dict[str, str]] = {}  # name -> the Knockouts page's query
@@ -105,6 +117,44 @@ class Contents(Record):
         document = json.loads(text)
         require_known_format(document["format"], FORMAT, "This project")
         return cls.model_validate(document)
+
+    def parts(self) -> dict[str, Self]:
+        """Each study by name, as the contents of a project that has no other."""
+        return {
+            name: self.but(
+                study_name=name,
+                studies={},
+                files=[file.but(study="") for file in self.files if file.study == name],
+                settings=self.settings.but(**own.outcomes()),
+            )
+            for name, own in self.studies.items()
+        } or {self.study_name: self}
+
+    def part(self, name: str | None) -> Self:
+        """One study; with no name, the first."""
+        parts = self.parts()
+        if name and name not in parts:
+            raise InputError(f"The study “{name}” is no longer in this project.")
+        return parts[name or next(iter(parts))]
+
+    def of_parts(self, parts: "dict[str, Any]") -> Self:
+        """With these studies' files and outcomes in place of its own."""
+        (name, first), *others = parts.items()
+        if not others:
+            settings = self.settings.but(**first.settings.outcomes())
+            return self.but(study_name=name, studies={}, files=first.files, settings=settings)
+        return self.but(
+            studies={name: Outcomes(**part.settings.outcomes()) for name, part in parts.items()},
+            files=[file.but(study=name) for name, part in parts.items() for file in part.files],
+            settings=self.settings.but(**Outcomes().outcomes()),
+        )
+
+    def with_part(self, name: str, part: Self) -> Self:
+        if not self.studies:
+            return part
+        # Layers take the first study's names, and edits follow a layer that is renamed.
+        edits = part.edits if name == next(iter(self.studies)) else self.edits
+        return self.of_parts(self.parts() | {name: part}).but(edits=edits, about=part.about)
 
     def of_kind(self, kind: FileKind) -> tuple[DataFile, ...]:
         return tuple(file for file in self.files if file.kind == kind)
@@ -128,6 +178,7 @@ class Contents(Record):
         tables = [file.key for file in self.of_kind("samples")]
         tables += sorted(f"{file.layer}:{file.key}" for file in self.of_kind("layer"))
         tables += ["without health"] * bool(settings.derived)
+        tables += [file.key for file in self.of_kind("orthologs")]
         inputs: dict[str, object] = {"data": tables, "number of modules": settings.modules}
         if kind != "modules":
             inputs["outcome"] = [settings.outcome_column, settings.tolerant, repr(settings.derived)]
@@ -138,6 +189,12 @@ class Contents(Record):
                 "network": [networks, [edit.model_dump() for edit in edits]],
                 "settings": [settings.structure, sorted(settings.clinical), settings.use_time],
             }
+            if settings.target_host:
+                inputs["settings"] = [inputs["settings"], settings.target_host]
+        if self.studies:
+            parts = {name: part.inputs("learn") for name, part in self.parts().items()}
+            for what in inputs.keys() & {"data", "outcome"}:
+                inputs[what] = [[name, part[what]] for name, part in parts.items()]
         return {name: _digest(value) for name, value in inputs.items()}
 
 

@@ -1,7 +1,7 @@
 """The demos: projects with no owner, put in place and fitted when the server starts."""
 
 import shutil
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from importlib.metadata import version
 from pathlib import Path
@@ -9,8 +9,10 @@ from pathlib import Path
 from dashboard.resources import resource
 from dashboard.workspace import uploads
 from dashboard.workspace.contents import Contents
+from dashboard.workspace.store import Store
 from dashboard.workspace.workspace import Workspace
-from modeling import InputError, demo_study
+from modeling import InputError
+from modeling.simulation.demo import demo_studies
 from modeling.study import write_study
 
 
@@ -18,8 +20,14 @@ from modeling.study import write_study
 class Demo:
     name: str
     about: str
-    write: Callable[[Path], object]  # puts the study's files in a folder
+    write: Callable[[Path], Iterable[Path]]  # puts each study's folder in a folder
     simulated: bool = False
+
+
+def _write_simulated(folder: Path) -> Iterator[Path]:
+    for study in demo_studies():
+        write_study(study, folder / study.name)
+        yield folder / study.name
 
 
 DEMOS = {
@@ -28,14 +36,14 @@ DEMOS = {
         "Blood gene expression of 17 volunteers inoculated with H3N2 influenza (Huang et al. "
         "2011, GSE30550). Here “tolerant” means inoculated and without symptoms; most of those "
         "volunteers shed no virus.",
-        lambda folder: shutil.copytree(resource("demo_data") / "influenza", folder),
+        lambda folder: [shutil.copytree(resource("demo_data") / "influenza", folder / "Influenza")],
     ),
     "simulated": Demo(
         "Simulated infection",
-        "Made-up data, drawn from a known model: genes, proteins, metabolites, microbes and vital "
-        "signs of tolerant, sensitive and resistant hosts over several visits, with health, load "
+        "Made-up studies of people, mice and zebrafish, each under its own gene symbols: five "
+        "layers in tolerant, sensitive and resistant hosts over several visits, with health, load "
         "and a signed network. It says nothing about real biology.",
-        lambda folder: write_study(demo_study(), folder),
+        _write_simulated,
         simulated=True,
     ),
 }
@@ -50,14 +58,21 @@ def install_demos(workspace: Workspace) -> None:
     for project_id, demo in DEMOS.items():
         if renew or project_id not in present:
             store.delete(project_id)
-            with store.scratch() as scratch:
-                demo.write(folder := scratch / "study")
-                files = uploads.keep(store, project_id, folder)
-            files = tuple(file.but(simulated=demo.simulated) for file in files)
-            contents = Contents(about=demo.about, files=files)
-            store.insert(project_id, None, demo.name, contents)
+            store.insert(project_id, None, demo.name, _kept(store, project_id, demo))
         try:
             workspace.open(project_id, None).model()
         except InputError:
-            workspace.jobs.start(project_id, "fit")
+            # One at a time, so that the first demo is ready as soon as it can be.
+            workspace.jobs.start(project_id, "fit", in_turn=True)
     installed.write_text(release)
+
+
+def _kept(store: Store, project_id: str, demo: Demo) -> Contents:
+    parts = {}
+    with store.scratch() as scratch:
+        for folder in demo.write(scratch):
+            files = uploads.keep(store, project_id, folder)
+            parts[folder.name] = Contents(
+                files=tuple(f.but(simulated=demo.simulated) for f in files)
+            )
+    return Contents(about=demo.about).of_parts(parts)

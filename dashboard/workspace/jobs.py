@@ -51,13 +51,14 @@ class Jobs:
         sql = "SELECT * FROM jobs WHERE project = ? AND kind = ? ORDER BY id DESC LIMIT 1"
         return next((Job(**row) for row in self._store.run(sql, project, kind)), None)
 
-    def start(self, project: str, kind: JobKind) -> None:
-        """Start a job, in place of any earlier one of its kind."""
+    def start(self, project: str, kind: JobKind, in_turn: bool = False) -> None:
+        """Start a job, in place of any earlier one of its kind; `in_turn`, after those running."""
+        before = list(self._watchers.copy().values()) if in_turn else []
         with self._store.transaction() as db:
             db.execute("DELETE FROM jobs WHERE project = ? AND kind = ?", [project, kind])
             sql = "INSERT INTO jobs (project, kind) VALUES (?, ?) RETURNING id"
             [[job]] = db.execute(sql, [project, kind]).fetchall()
-        self._watchers[job] = threading.Thread(target=self._watch, args=[job], daemon=True)
+        self._watchers[job] = threading.Thread(target=self._watch, args=[job, before], daemon=True)
         self._watchers[job].start()
 
     def cancel(self, project: str, kind: JobKind) -> None:
@@ -77,8 +78,10 @@ class Jobs:
     def _wanted(self, job: int) -> bool:
         return bool(self._store.run("SELECT 1 FROM jobs WHERE id = ? AND state = 'running'", job))
 
-    def _watch(self, job: int) -> None:
+    def _watch(self, job: int, before: list[threading.Thread]) -> None:
         try:
+            for watcher in before:
+                watcher.join()
             with self._slots:
                 if self._wanted(job):
                     self._run(job)

@@ -1,5 +1,6 @@
 """One project, as it was when it was opened, for one user."""
 
+import copy
 import sqlite3
 from collections.abc import Callable
 from functools import cached_property, lru_cache
@@ -8,7 +9,17 @@ from typing import IO, Any, Literal, get_args
 
 import pandas as pd
 
-from dashboard.workspace import archive, editing, module_edits, network, refitting, sources, uploads
+from dashboard.workspace import (
+    archive,
+    editing,
+    hosts,
+    module_edits,
+    network,
+    refitting,
+    sources,
+    studies,
+    uploads,
+)
 from dashboard.workspace.contents import Contents, DataFile, Edit, FileKind, JobKind, Settings
 from dashboard.workspace.errors import AccessError
 from dashboard.workspace.jobs import Job, Jobs
@@ -37,6 +48,7 @@ class Project:
         self.demo: bool = row["owner"] is None
         self.can_edit = can_edit
         self.folder = store.folder(self.id)
+        self.study_name: str | None = None  # set by `part`
 
     @cached_property
     def contents(self) -> Contents:
@@ -50,10 +62,35 @@ class Project:
     def simulated(self) -> bool:
         return any(file.simulated for file in self.contents.files)
 
+    @property
+    def studies(self) -> list[str]:
+        """Their names, if there are several."""
+        return list(self.contents.studies)
+
+    def part(self, name: str | None) -> "Project":
+        """One study as if it were the whole project, for reading and changing its data."""
+        if not self.studies:
+            return self
+        part = copy.copy(self)
+        part.contents = self.contents.part(name)
+        part.study_name = part.contents.study_name
+        return part
+
     # Reading. What these return is cached and shared: never change it in place.
 
     def study(self) -> Study:
         return sources.study_of(self.folder, self.contents)
+
+    def study_as_read(self) -> Study:
+        """A lone study or a `part`, before its species are joined."""
+        return sources.study_as_read(self.folder, self.contents)
+
+    def hosts(self) -> list[str]:
+        return [] if self.data_problem() else hosts.hosts_of(self.study())
+
+    def target_host(self) -> str | None:
+        """Whom the next fit is for, if there are several hosts."""
+        return hosts.target_of(self.study(), self.settings.target_host)
 
     def read(self, file: DataFile) -> pd.DataFrame:
         return sources.read(self.folder, self.contents, file)
@@ -63,15 +100,20 @@ class Project:
         return sources.problem_with(self.folder, self.contents)
 
     def has_health_and_load(self) -> bool:
+        if self.studies:
+            return any(self.part(name).has_health_and_load() for name in self.studies)
         try:
-            return has_measures(self.study())
+            return has_measures(self.study_as_read())
         except InputError:
             return False
 
     def time_problem(self) -> str | None:
         """Why the sheet's times cannot be read, if they cannot."""
         try:
-            read_times(self.study())
+            for name in self.studies or [""]:
+                study = self.part(name).study_as_read()
+                for host in hosts.hosts_of(study) or [""]:  # each may keep its own clock
+                    read_times(hosts.of_host(study, host))
         except InputError as error:
             return str(error).replace("(--static)", "(on the Model page)")
         return None
@@ -83,7 +125,8 @@ class Project:
         if self.data_problem() or self.time_problem():
             return False
         wanted = self.settings.use_time and self.settings.structure == "b3"
-        return wanted and self.study().column("time").nunique() > 1
+        target = hosts.of_host(self.study(), self.target_host())
+        return wanted and target.column("time").nunique() > 1
 
     def network(self) -> network.Network:
         return network.network_of(self.folder, self.contents)
@@ -209,12 +252,22 @@ class Project:
             lambda now: sources.check(self.folder, now.but(settings=now.settings.but(derived=rule)))
         )
 
-    def add_file(self, path: Path) -> None:
+    def add_study(self, name: str) -> None:
+        self._change(lambda now: studies.with_study(now, name))
+
+    def rename_study(self, old: str, new: str) -> None:
+        self._change(lambda now: studies.renamed(now, old, new))
+
+    def remove_study(self, name: str) -> None:
+        self._change(lambda now: studies.without_study(now, name))
+
+    def add_file(self, path: Path, study: str | None = None) -> None:
         """Take in a file or a zipped study, moving it. If it is refused, nothing changes."""
         self.require_edit()
+        zipped = path.stem * (path.suffix.lower() == ".zip")
         files = uploads.keep(self._store, self.id, path)
         try:
-            self._change(lambda now: uploads.with_files(self.folder, now, files))
+            self._change(lambda now: studies.with_upload(self.folder, now, study, files, zipped))
         finally:
             self._store.discard(self.id, files)
 
@@ -258,7 +311,14 @@ class Project:
     def _change(self, change: Callable[[Contents], Contents]) -> None:
         self.require_edit()
         change(self.contents)  # slow reading happens here and is cached, not under the lock
-        self.contents = self._store.update(self.id, change)
+        name = self.study_name
+        if name is None:
+            self.contents = self._store.update(self.id, change)
+        else:
+            whole = self._store.update(
+                self.id, lambda now: now.with_part(name, change(now.part(name)))
+            )
+            self.contents = whole.part(name)
 
 
 def project_name(text: str | None) -> str:

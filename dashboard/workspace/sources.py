@@ -1,6 +1,6 @@
 """From a project's files to its study. Stored files never change, so reading is cached."""
 
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from functools import lru_cache
 from pathlib import Path
 
@@ -10,7 +10,8 @@ from dashboard.workspace.contents import Contents, DataFile
 from modeling import InputError
 from modeling.analysis.tolerance import Rule, derive_outcomes, has_measures
 from modeling.network.formats import read_network
-from modeling.study import Study, assemble, read_sheet, read_table
+from modeling.study import Study, assemble, join_studies, read_orthologs, read_sheet, read_table
+from modeling.study.clinical import NEVER_EVIDENCE
 
 NO_SHEET = (
     "Add a sample sheet: a table with one row a sample, a column called “sample” and a column "
@@ -19,11 +20,12 @@ NO_SHEET = (
 NO_OUTCOME = "Choose which column of the sample sheet holds the outcome"
 NO_TABLE = "Add a table of measurements, with a row for each molecule and a column for each sample."
 
-_sheet = lru_cache(maxsize=8)(read_sheet)
+_sheet = lru_cache(maxsize=16)(read_sheet)
 _network = lru_cache(maxsize=4)(read_network)
+_orthologs = lru_cache(maxsize=4)(read_orthologs)
 
 
-@lru_cache(maxsize=8)
+@lru_cache(maxsize=32)
 def _table(path: Path, sheet: Path | None) -> pd.DataFrame:
     return read_table(path, _sheet(sheet).index if sheet else None)
 
@@ -33,7 +35,7 @@ def read(folder: Path, contents: Contents, file: DataFile) -> pd.DataFrame:
     path = file.within(folder)
     if file.kind == "layer":
         return _table(path, next((f.within(folder) for f in contents.of_kind("samples")), None))
-    return _sheet(path) if file.kind == "samples" else _network(path)
+    return {"samples": _sheet, "orthologs": _orthologs}.get(file.kind, _network)(path)
 
 
 def sheet_of(folder: Path, contents: Contents) -> pd.DataFrame | None:
@@ -42,6 +44,18 @@ def sheet_of(folder: Path, contents: Contents) -> pd.DataFrame | None:
 
 
 def study_of(folder: Path, contents: Contents) -> Study:
+    """All of the project's studies and species, joined."""
+    studies = []
+    for name, part in contents.parts().items():
+        try:
+            studies.append(study_as_read(folder, part))
+        except InputError as error:
+            raise InputError(f"{name}: " * bool(contents.studies) + str(error)) from error
+    return _joined(tuple(studies), tuple(contents.studies))
+
+
+def study_as_read(folder: Path, contents: Contents) -> Study:
+    """A lone study, under its own molecule names."""
     if missing := _missing(contents):
         raise InputError(missing)
     settings = contents.settings
@@ -51,12 +65,16 @@ def study_of(folder: Path, contents: Contents) -> Study:
 
 
 def check(folder: Path, contents: Contents) -> Contents:
-    """The same contents, if every file can be read and they all belong together."""
-    for file in contents.files:
-        if file.kind != "unused":
-            read(folder, contents, file)
-    if not _missing(contents):
-        study_of(folder, contents)
+    """The same contents, if every file can be read and each study's belong together.
+
+    Studies need not join yet: she may still have to say which label means tolerant in each.
+    """
+    for part in contents.parts().values():
+        for file in part.files:
+            if file.kind != "unused":
+                read(folder, part, file)
+        if not _missing(part):
+            study_as_read(folder, part)
     return contents
 
 
@@ -74,13 +92,28 @@ def problem_with(folder: Path, contents: Contents) -> str | None:
     return None
 
 
+def evidence_columns(study: Study, contents: Contents) -> list[str]:
+    """The sheet's columns that may count as evidence: none that any study takes outcomes from."""
+    outcomes = [part.settings.outcome_column for part in contents.parts().values()]
+    barred = (*NEVER_EVIDENCE, *outcomes, *study.defining, *["study"] * bool(contents.studies))
+    return [name for name in study.samples.columns if name not in barred]
+
+
 def _missing(contents: Contents) -> str | None:
     if not contents.of_kind("samples"):
         return NO_SHEET
     return None if contents.of_kind("layer") else NO_TABLE
 
 
-@lru_cache(maxsize=4)
+@lru_cache(maxsize=8)
+def _joined(studies: tuple[Study, ...], names: tuple[str, ...]) -> Study:
+    if not names:
+        return join_studies(studies)
+    named = [replace(study, name=name) for study, name in zip(studies, names, strict=True)]
+    return replace(join_studies(named), name="This project")
+
+
+@lru_cache(maxsize=16)
 def _derived(study: Study, rule: Rule) -> Study:
     try:
         return derive_outcomes(study, **asdict(rule))
@@ -90,7 +123,7 @@ def _derived(study: Study, rule: Rule) -> Study:
         ) from error
 
 
-@lru_cache(maxsize=4)
+@lru_cache(maxsize=16)
 def _study(
     folder: Path, files: tuple[DataFile, ...], outcome: str | None, tolerant: str | None
 ) -> Study:
@@ -103,4 +136,5 @@ def _study(
         next((read(folder, contents, file) for file in contents.of_kind("network")), None),
         outcome=outcome or "outcome",
         tolerant=tolerant,
+        orthologs=next((read(folder, contents, f) for f in contents.of_kind("orthologs")), None),
     )

@@ -7,7 +7,7 @@ from dashboard.workspace.contents import Contents, DataFile, FileKind
 from dashboard.workspace.store import Store
 from modeling import InputError
 from modeling.study import file_kind, layer_name
-from modeling.study.folder import data_files
+from modeling.study.folder import data_files, is_ortholog_file, ortholog_files
 
 
 def keep(store: Store, project: str, path: Path) -> tuple[DataFile, ...]:
@@ -17,7 +17,8 @@ def keep(store: Store, project: str, path: Path) -> tuple[DataFile, ...]:
             archive.unzip_study(path, scratch)
         elif not path.is_dir():
             return _keep(store, project, [path])
-        found = data_files(path if path.is_dir() else scratch)
+        folder = path if path.is_dir() else scratch
+        found = [*data_files(folder), *ortholog_files(folder)]
         if not found:
             raise InputError(f"{path.name} holds no CSV or TSV files.")
         return _keep(store, project, [Path(str(file)) for file in found])
@@ -58,7 +59,9 @@ def corrected(folder: Path, contents: Contents, name: str, kind: FileKind, layer
 
 
 def _keep(store: Store, project: str, paths: list[Path]) -> tuple[DataFile, ...]:
-    kinds = {path: file_kind(path) for path in paths}  # refuses before anything is moved
+    kinds: dict[Path, FileKind] = {  # refuses before anything is moved
+        path: "orthologs" if is_ortholog_file(path) else file_kind(path) for path in paths
+    }
     return tuple(
         DataFile(**dict(store.keep(project, path)), kind=kind, layer=layer_name(path))
         for path, kind in kinds.items()

@@ -89,11 +89,11 @@ def _read_folder(name: str, folder: File, tolerant: str | None, outcome: str) ->
 
 
 def ortholog_files(folder: File) -> list[File]:
-    return [
-        file
-        for file in _visible(folder)
-        if column_key(layer_name(file)) in FILE_NAMES and suffix(file) in READABLE
-    ]
+    return [file for file in _visible(folder) if is_ortholog_file(file)]
+
+
+def is_ortholog_file(file: File) -> bool:
+    return column_key(layer_name(file)) in FILE_NAMES and suffix(file) in READABLE
 
 
 def data_files(folder: File) -> list[File]:

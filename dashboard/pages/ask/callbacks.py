@@ -7,6 +7,7 @@ from dash.exceptions import PreventUpdate
 
 from dashboard.components import error_message
 from dashboard.components.gestures import gestures
+from dashboard.components.hosts import UNKNOWN
 from dashboard.components.navigation import PROJECT, go, href
 from dashboard.components.question import Question
 from dashboard.components.variable_search import register_variable_search
@@ -143,7 +144,8 @@ def _changed(model: Model, given: dict[str, Any], gesture: dict[str, Any]) -> di
         case {"type": "ask-add"} as button:
             added = [name_of(button)]
         case "ask-start":
-            added = model.rank()["id"].head(3).tolist()
+            host = given.get("host")
+            added = model.rank(host=None if host == UNKNOWN else host)["id"].head(3).tolist()
         case _:
             added = [gesture["value"]]
     return given | {name: None for name in added if name not in given}

@@ -11,6 +11,7 @@ from dash import dcc, html
 from dash.development.base_component import Component
 
 from dashboard.components import icon
+from dashboard.components.hosts import UNKNOWN, host_choices
 from dashboard.components.variable_search import describe
 from dashboard.figures.words import amount
 from modeling import Model
@@ -39,11 +40,15 @@ def conditions(model: Model) -> dict[str, tuple[str, ...]]:
 
 def condition_selects(model: Model, given: Mapping[str, Any], from_sample: bool) -> list[Component]:
     return [
-        dmc.Select(
+        _host_select(model, given.get(name, model.target_host))
+        if name == "host" and not from_sample
+        else dmc.Select(
             id=control("state", name),
             label=name[:1].upper() + name[1:],
             data=list(states),
-            value=states[model.reader.state(name, given[name])] if name in given else None,
+            value=None
+            if given.get(name) is None or (name, given[name]) == ("host", UNKNOWN)
+            else states[model.reader.state(name, given[name])],
             placeholder="As in the sample" if from_sample else "Not known",
             clearable=True,
             clearButtonProps={"aria-label": f"Clear {name}"},
@@ -52,32 +57,48 @@ def condition_selects(model: Model, given: Mapping[str, Any], from_sample: bool)
     ]
 
 
+def _host_select(model: Model, host: str) -> Component:
+    if host != UNKNOWN:
+        host = model.variables["host"][model.reader.state("host", host)]
+    choices = host_choices(model)
+    return dmc.Select(
+        id=control("state", "host"), label="Host", data=choices, value=host, allowDeselect=False
+    )
+
+
 def rows(model: Model, given: Mapping[str, Any], measured: Mapping[str, Any]) -> list[Component]:
     """A row for each level in `given`. None starts at the `measured` value, or a typical one."""
     others = (*model.variables, TIME)
-    levels = {describe(model, n)[0]: v for n, v in given.items() if n not in others}
     known = {**measured, **{name: value for name, value in given.items() if value}}
-    ranges = model.ranges(list(levels), pathogen=known.get("pathogen"), host=known.get("host"))
+    host = None if known.get("host") == UNKNOWN else known.get("host")
+    levels = {describe(model, n, host)[0]: v for n, v in given.items() if n not in others}
+    ranges = model.ranges(list(levels), pathogen=known.get("pathogen"), host=host)
     return [
         _row(
             model,
             name,
             measured.get(name, "typical") if value is None else value,
             marks,
-            bool(measured),
+            bool(measured.keys() - {"host"}),
+            host,
         )
         for (name, value), (_, marks) in zip(levels.items(), ranges.iterrows(), strict=True)
     ]
 
 
-def _row(model: Model, name: str, value: Any, marks: pd.Series, from_sample: bool) -> Component:
+def _row(
+    model: Model, name: str, value: Any, marks: pd.Series, from_sample: bool, host: str | None
+) -> Component:
     _, label, kind = describe(model, name)
-    transform = model.predictor.scales[model.reader.main_host].transforms.get(kind)
+    code = model.reader.state("host", host) if host else model.reader.main_host
+    transform = model.predictor.scales[code].transforms.get(kind)
     # Among a sample's other counts, one is read at that sample's own depth.
     if transform and transform.kind == COUNTS and not from_sample:
         kind = "counts at the usual depth"
     scale = _scale(marks)
-    if value in ("low", "typical", "high"):
+    if pd.isna(marks["typical"]):
+        kind, value = "not measured in this host", "" if value in scale else value
+    elif value in ("low", "typical", "high"):
         value = scale[value]
     named: dict[str, Any] = {"aria-label": f"Value of {label}"}
     removal: dict[str, Any] = {"aria-label": f"Remove {label}"}

@@ -1,5 +1,6 @@
 """Calls for a file of new samples. Nothing is kept, so visitors may use it too."""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -11,6 +12,7 @@ from flask import Response, request
 from plotly.io.json import to_json_plotly
 
 from dashboard.components import card, column, error_message, icon, note, table
+from dashboard.components.hosts import UNKNOWN, clock_note, host_choices, several_hosts
 from dashboard.components.number_columns import formatted
 from dashboard.components.times import time_unit
 from dashboard.components.upload import UPLOAD_LIMIT
@@ -20,7 +22,9 @@ from dashboard.workspace import Project
 from dashboard.workspace.archive import unzip_study
 from dashboard.workspace.store import safe_name
 from modeling import InputError, Model, Study
+from modeling.knowledge.hosts import hosts_meant
 from modeling.study import assemble, file_kind, layer_name, read_sheet, read_table
+from modeling.study.folder import is_ortholog_file
 from modeling.wording import count, examples
 
 ALIGN = (
@@ -44,6 +48,16 @@ def layout(project: Project) -> Component:
     return card(
         "New samples",
         html.Button([icon("upload", 22), *words], className="drop-zone", **data),
+        dmc.Select(
+            id="ask-file-host",
+            label="Host",
+            description="For samples whose sheet names none.",
+            data=host_choices(model),
+            value=model.target_host,
+            allowDeselect=False,
+            maw=360,
+            display=None if several_hosts(model) else "none",
+        ),
         dmc.Checkbox(
             id="ask-align", label="Align to the training data", description=ALIGN, radius="sm"
         ),
@@ -54,15 +68,22 @@ def layout(project: Project) -> Component:
 
 def register(app: Dash) -> None:
     app.server.add_url_rule("/api/projects/<project_id>/calls", view_func=calls, methods=["POST"])
-    app.clientside_callback(ClientsideFunction("calls", "align"), Input("ask-align", "checked"))
+    app.clientside_callback(
+        ClientsideFunction("calls", "choose"),
+        Input("ask-align", "checked"),
+        Input("ask-file-host", "value"),
+    )
 
 
 def calls(project_id: str) -> Response:
     """The results as Dash components, which assets/calls.js puts on the page."""
     try:
-        model, align = open_project(project_id).model(), "align" in request.args
+        project, align = open_project(project_id), "align" in request.args
+        model = project.model()
         with current_workspace().store.scratch() as folder:
             study = read_samples(model, _received(folder))
+        study = _with_host(model, study, request.args.get("host") or model.target_host)
+        study = replace(study, orthologs=project.study().orthologs)
         shown = _results(model, study, model.predict(study, align=align), align)
     except InputError as error:
         shown = [error_message(str(error), "These files could not be used")]
@@ -80,6 +101,7 @@ def _received(folder: Path) -> list[Path]:
 
 def read_samples(model: Model, paths: list[Path]) -> Study:
     """Tables as a study. Without a sheet, the model's molecules show which way round they are."""
+    paths = [path for path in paths if not is_ortholog_file(path)]
     kinds = {path: file_kind(path) for path in paths}
     sheets = [read_sheet(path) for path in paths if kinds[path] == "samples"]
     layers = [path for path in paths if kinds[path] == "layer"]
@@ -93,8 +115,23 @@ def read_samples(model: Model, paths: list[Path]) -> Study:
     return assemble("The upload", sheets[0].drop(columns="outcome", errors="ignore"), tables)
 
 
+def _with_host(model: Model, study: Study, host: str) -> Study:
+    """`host` stands in for a blank, and settles which is meant where a species has two cohorts."""
+    if not several_hosts(model) or host == UNKNOWN:
+        return study
+    hosts = [
+        host if not typed or host in hosts_meant(typed, model.variables["host"]) else typed
+        for typed in study.column("host").fillna("")
+    ]
+    return replace(study, samples=study.samples.assign(host=hosts))
+
+
 def _samples_in_rows(model: Model, values: pd.DataFrame) -> pd.DataFrame:
-    rows, columns = (sum(bool(model.molecules.matches(n)) for n in axis) for axis in values.axes)
+    own = set() if model.matching is None else set(model.matching["name"])
+    rows, columns = (
+        sum(name in own or bool(model.molecules.matches(name)) for name in axis)
+        for axis in values.axes
+    )
     return values.T if rows > columns else values
 
 
@@ -128,10 +165,15 @@ def _results(model: Model, study: Study, calls: pd.DataFrame, aligned: bool) -> 
             f"{examples(seen)}: if these are the same samples, their calls are not held-out ones."
         )
         parts.append(note(text, "Some ids are those of training samples"))
-    about = f"{count(len(calls), 'sample')}{', aligned' * aligned}, with 90% intervals."
+    hosts = study.column("host").fillna("an unknown host").unique() if several_hosts(model) else []
+    whose = f" of {examples(hosts)}" * bool(len(hosts))
+    about = f"{count(len(calls), 'sample')}{whose}{', aligned' * aligned}, with 90% intervals."
     columns = [definition | {"wrapHeaderText": True} for definition in columns]
     grid = table(
         "ask-calls-table", calls, "calls", columns, min(10, len(calls) + 1), {"headerHeight": 50}
     )
-    notes = html.Ul([html.Li(text) for text in study.notes], className="notes muted small")
+    clocks = [clock_note(model, host) for host in hosts if host in model.variables["host"]]
+    notes = html.Ul(
+        [html.Li(text) for text in (*clocks, *study.notes) if text], className="notes muted small"
+    )
     return [*parts, html.H3(about), grid, notes]

@@ -143,4 +143,7 @@ def expected_panel(
         lines.append(f"{label} is already in the evidence." if name in evidence else guess)
     if "pathogen" in conditions(model) and "pathogen" not in evidence:
         lines.append(f"Pathogen: {chances(answer.probabilities_of('pathogen'))}.")
+    if "host" in conditions(model) and "host" not in evidence:
+        hosts = chances(answer.probabilities_of("host"))
+        lines.append(f"Host, as a rough guess: {hosts}. Values are in the likeliest one's units.")
     return [html.P(line) for line in lines]

@@ -9,6 +9,7 @@ from dash.development.base_component import Component
 
 from dashboard.components import icon, notify
 from dashboard.components.gestures import gestures
+from dashboard.components.hosts import several_hosts
 from dashboard.components.navigation import PROJECT, go, href
 from dashboard.components.question import Question, Visit
 from dashboard.components.times import exact, time_unit
@@ -32,6 +33,7 @@ def time_fields(model: Model, study: Study, question: Question) -> Component | N
     time = dmc.TextInput(
         id=control("state", TIME),
         label=f"Time ({unit})" if unit else "Time",
+        description=f"On the clock of {model.target_host}" if several_hosts(model) else None,
         value=str(dict(question.given).get(TIME, "")),
         placeholder="Not known"
         if measured is None
@@ -65,9 +67,10 @@ def register(app: Dash) -> None:
 
     @app.callback(used, QUESTION, PROJECT, prevent_initial_call=True)
     def change(gesture: dict[str, Any], query: dict[str, Any], project_id: str) -> None:
-        model, question = open_project(project_id).model(), Question.of(query)
+        project, question = open_project(project_id), Question.of(query)
+        model = project.model()
         if gesture["id"] == "ask-later":
-            earlier = (*question.earlier, _move_on(model, question))
+            earlier = (*question.earlier, _move_on(model, project.study(), question))
         else:
             earlier = tuple(
                 v for row, v in enumerate(question.earlier) if row != gesture["id"]["row"]
@@ -82,7 +85,7 @@ def register(app: Dash) -> None:
         go(href(project_id, "ask", **replace(Question.of(query), alone=not checked).query()))
 
 
-def _move_on(model: Model, question: Question) -> Visit:
+def _move_on(model: Model, study: Study, question: Question) -> Visit:
     """The present visit. The page is left at the study's next time, with empty boxes."""
     given = dict(question.given)
     visit = {name: value for name, value in given.items() if name not in model.variables}
@@ -90,7 +93,7 @@ def _move_on(model: Model, question: Question) -> Visit:
         raise InputError("First give this visit a time and at least one measurement.")
     if any(name.startswith(MODULE) for name in visit):
         raise InputError("An earlier visit can hold molecules and the load, but not a module.")
-    model.query(given, [dict(before) for before in question.earlier])  # refuses what it cannot read
+    question.answer(model, study)  # refuses what it cannot read
     now = model.reader.time(visit[TIME])
     later = [exact(time) for time in (model.dynamics.knots if model.dynamics else ()) if time > now]
     set_props("ask-rows", {"children": rows(model, given | dict.fromkeys(visit, ""), {})})

@@ -5,6 +5,8 @@ from dash import ALL, Dash, Input, Output, State, set_props
 
 from dashboard.components import error_message, notify
 from dashboard.components.navigation import PROJECT, clicked, redraw, remember
+from dashboard.components.studies import STUDY
+from dashboard.pages.data import studies
 from dashboard.pages.data.files import file_form
 from dashboard.pages.data.layout import pca
 from dashboard.session import open_project
@@ -13,17 +15,22 @@ from modeling import InputError
 
 
 def register(app: Dash) -> None:
+    studies.register(app)
+
     @app.callback(
         Input({"type": "data-action", "action": ALL, "file": ALL}, "n_clicks"),
         State("data-kind", "value", allow_optional=True),
         State("data-layer", "value", allow_optional=True),
+        STUDY,
         State("project", "data", allow_optional=True),
         prevent_initial_call=True,
     )
-    def change_file(_: object, kind: FileKind, layer: str, project_id: str) -> None:
+    def change_file(
+        _: object, kind: FileKind, layer: str, study: str | None, project_id: str
+    ) -> None:
         if not (button := clicked()):
             return
-        project = open_project(project_id)
+        project = open_project(project_id).part(study)
         file = project.contents.file(bytes.fromhex(button["file"]).decode())
         if button["action"] == "open":
             dialog = {"opened": True, "title": file.name, "children": file_form(file)}
@@ -40,23 +47,24 @@ def register(app: Dash) -> None:
             else:
                 redraw()
 
-    @app.callback(Input("data-outcome", "value"), PROJECT, prevent_initial_call=True)
-    def choose_outcome(column: str, project_id: str) -> None:
+    @app.callback(Input("data-outcome", "value"), STUDY, PROJECT, prevent_initial_call=True)
+    def choose_outcome(column: str, study: str | None, project_id: str) -> None:
         redraw()
-        open_project(project_id).choose_outcome(column, None)
+        open_project(project_id).part(study).choose_outcome(column, None)
 
-    @app.callback(Input("data-tolerant", "value"), PROJECT, prevent_initial_call=True)
-    def choose_tolerant(label: str | None, project_id: str) -> None:
+    @app.callback(Input("data-tolerant", "value"), STUDY, PROJECT, prevent_initial_call=True)
+    def choose_tolerant(label: str | None, study: str | None, project_id: str) -> None:
         redraw()  # also when refused, to put the control back
-        project = open_project(project_id)
+        project = open_project(project_id).part(study)
         project.choose_outcome(project.settings.outcome_column, label)
 
     @app.callback(
         Output("data-pca", "figure"),
         Input("data-colour", "value"),
+        STUDY,
         PROJECT,
         prevent_initial_call=True,
     )
-    def colour(column: str, project_id: str) -> go.Figure:
-        remember(colour=column)
-        return pca(open_project(project_id).study(), column)
+    def colour(column: str, study: str | None, project_id: str) -> go.Figure:
+        remember(study=study, colour=column)
+        return pca(open_project(project_id).part(study).study_as_read(), column)

@@ -22,6 +22,7 @@ KINDS = {
     "samples": "Sample sheet",
     "layer": "Measurements",
     "network": "Network",
+    "orthologs": "Orthologs",
     "unused": "Not used",
 }
 SCALES = {
@@ -104,8 +105,8 @@ def _understood(project: Project, study: Study | None, file: DataFile) -> list[s
     if file.kind == "unused":
         return [
             "Kept, but not part of the study.",
-            "A project uses one sample sheet, one network and one table a layer. Change this "
-            "file to use it.",
+            "A study has one sample sheet, one network and one table a layer. Change this "
+            "file to use it, or add another study.",
         ]
     table = project.read(file)
     notes = list(table.attrs.get("notes", []))
@@ -119,6 +120,8 @@ def _understood(project: Project, study: Study | None, file: DataFile) -> list[s
             *respelt,
             *filter(None, [project.time_problem() if study else None]),
         ]
+    if file.kind == "orthologs":
+        return [f"{count(len(table), 'pair')}, used before the bundled ones, for every study."]
     if file.kind == "network":
         if study is None:
             return [f"{count(len(table), 'edge')}.", *notes]

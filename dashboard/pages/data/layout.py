@@ -2,6 +2,7 @@
 
 from functools import lru_cache
 from typing import Any
+from urllib.parse import quote
 
 import dash_mantine_components as dmc
 import pandas as pd
@@ -12,11 +13,13 @@ from dash.development.base_component import Component
 from dashboard.components import card, graph, link_button, note, page_frame, stat, table
 from dashboard.components.navigation import href
 from dashboard.components.read_only import copy_button
+from dashboard.components.studies import shown_study, study_store, study_tabs
 from dashboard.components.table import column
 from dashboard.components.upload import drop_zone, upload_status
 from dashboard.figures.overview import sample_map
 from dashboard.figures.style import GREY, colours
 from dashboard.pages.data.files import file_rows
+from dashboard.pages.data.studies import studies_card, study_button
 from dashboard.pages.page import Query
 from dashboard.workspace import Project
 from modeling import InputError
@@ -27,6 +30,7 @@ from modeling.wording import count
 
 LEAD = "Your files, and how each was understood."
 FORMATS = "CSV or TSV, gzipped or not, or a zip of a study."
+MORE_FORMATS = "CSV or TSV, or a zip of another study."
 EXAMPLES = [
     (
         "A sample sheet",
@@ -49,31 +53,44 @@ _components = lru_cache(maxsize=4)(principal_components)
 
 
 def layout(project: Project, query: Query) -> Component:
-    address = f"/api/projects/{project.id}/files"
-    if not project.contents.files:
-        zone = drop_zone(address, "Drop your files here, or click to choose", FORMATS, large=True)
-        examples = html.Div([_example(*example) for example in EXAMPLES], className="examples")
-        return page_frame("Data", LEAD, zone, upload_status(), examples)
-    try:
-        study = project.study()
-    except InputError:
-        study = None
-    problem = project.data_problem()
-    zone = drop_zone(address, "Drop more files, or click to choose", FORMATS)
+    if not project.contents.files and not project.studies:
+        return page_frame("Data", LEAD, *_study(project, query))
+    part, problem = (
+        shown_study(project, query.get("study"), project.studies),
+        project.data_problem(),
+    )
     onward = link_button("Next: the model", href(project.id, "model"))
+    add = study_button("new", "Add a study", variant="default") if project.can_edit else None
+    change = study_button("open", "Rename or remove study", variant="subtle", size="xs")
+    tabs = [study_tabs(part, project.studies, "data"), change if project.can_edit else None]
     return page_frame(
         "Data",
         LEAD,
         note(problem, "One more step", warning=True) if problem else None,
-        card(
-            "Files",
-            file_rows(project, study),
-            *([zone, upload_status()] if project.can_edit else []),
-        ),
-        *(_overview(project, study, query) if study else []),
+        studies_card(project, part),
+        html.Div(tabs, className="heading") if project.studies else None,
+        *_study(part, query),
+        study_store(part),
         dmc.Modal(id="data-dialog", closeButtonProps={"aria-label": "Close"}),
-        actions=[copy_button(project), None if problem else onward],
+        actions=[copy_button(project), add, None if problem else onward],
     )
+
+
+def _study(project: Project, query: Query) -> list[Component]:
+    address = f"/api/projects/{project.id}/files"
+    address += f"/{quote(project.study_name)}" if project.study_name else ""
+    if not project.contents.files:
+        zone = drop_zone(address, "Drop your files here, or click to choose", FORMATS, large=True)
+        examples = html.Div([_example(*example) for example in EXAMPLES], className="examples")
+        return [zone, upload_status(), examples]
+    try:
+        study = project.study_as_read()
+    except InputError:
+        study = None
+    zone = drop_zone(address, "Drop more files, or click to choose", MORE_FORMATS)
+    adding = [zone, upload_status()] if project.can_edit else []
+    files = card("Files", file_rows(project, study), *adding)
+    return [files, *(_overview(project, study, query) if study else [])]
 
 
 def pca(study: Study, colour_by: str) -> go.Figure:
@@ -101,7 +118,7 @@ def _both_words(study: Study, state: str) -> str:
 def _outcome(project: Project, study: Study) -> Component:
     outcomes = study.column("outcome")
     states = sorted(outcomes.dropna().unique(), key=lambda state: (state != "tolerant", state))
-    derive = href(project.id, "tolerance", view="outcomes")
+    derive = href(project.id, "tolerance", view="outcomes", study=project.study_name)
     if project.settings.derived:
         change = link_button("Change or undo", derive, primary=False)
         counts = html.Div(_counts(study, states))

@@ -17,6 +17,8 @@ from dashboard.components import (
     page_frame,
     table,
 )
+from dashboard.components.hosts import clock_note
+from dashboard.components.molecule_search import other_symbols
 from dashboard.components.navigation import href
 from dashboard.components.question import Question
 from dashboard.components.times import comparable_times, time_select
@@ -85,15 +87,22 @@ def detail(
     fitted = model.distribution(name, study, host=host, time=time)
     figure = fitted_curves(fitted, study.column("outcome"), model.labels)
     place = {"module": name.removeprefix(MODULE)} if name.startswith(MODULE) else {"molecule": name}
-    ask = href(project.id, "ask", **Question(((name, "high"),)).at(time).query())
+    ask = href(
+        project.id,
+        "ask",
+        **Question(((name, "high"), *[("host", host or "")] * bool(host))).at(time).query(),
+    )
     links = [link_button("Ask with it", ask)]
     if "module" in place or study.molecules.matches(name):
         links.append(link_button("See in network", href(project.id, "network", **place), False))
     caption = "Curves are the fitted model; dots are your samples" + " at that time" * bool(time)
+    if symbols := other_symbols(model).get(name):
+        kind += f" · also called {symbols}"
+    caption += ", not adjusted for load" * model.has_load + ". " + clock_note(model, time and host)
     return [
         html.Div([html.H2(label), html.P(kind, className="muted small")]),
         graph("key-curves", figure, "levels", 290),
-        html.P(caption + ", not adjusted for load" * model.has_load + ".", className="muted small"),
+        html.P(caption.strip(), className="muted small"),
         dmc.Group(links, gap="xs"),
     ]
 
@@ -107,6 +116,8 @@ def _ranking(
         ranking = ranking.assign(id=[MODULE + name for name in ranking["module"]], leaders=leaders)
     else:
         ranking = model.rank(state=state, host=host, time=time)
+        if symbols := other_symbols(model):
+            ranking = ranking.assign(symbols=ranking["id"].map(symbols))
     higher = [text.removeprefix("higher in ") for text in ranking["direction"]]
     ranking = ranking.assign(rank=ranking.index + 1, direction=higher)
     return ranking.drop(columns=["difference", "kl_unadjusted"], errors="ignore")
@@ -115,7 +126,7 @@ def _ranking(
 def _choices(model: Model, kind: str, state: str | None, host: str | None) -> list[Component]:
     def select(id: str, label: str, data: Any, value: str, shown: bool) -> Component:
         named: dict[str, Any] = {"aria-label": label, "display": None if shown else "none"}
-        return dmc.Select(id=id, data=data, value=value, allowDeselect=False, w=220, **named)
+        return dmc.Select(id=id, data=data, value=value, allowDeselect=False, w=190, **named)
 
     contrasts = [
         {"value": s, "label": " against ".join(Contrast.of(model.states, s).names)}
@@ -135,6 +146,7 @@ def _table(
 ) -> Component:
     options = {
         "rowSelection": {"mode": "singleRow", "checkboxes": False, "enableClickSelection": True},
+        "includeHiddenColumnsInQuickFilter": True,
         **({"headerHeight": 54} if model.has_load else {}),
     }
     grid = table(
@@ -182,6 +194,7 @@ def _columns(model: Model, kind: str, contrast: Contrast) -> list[dict[str, Any]
             column("molecule", "Molecule", flex=3, minWidth=100),
             *[column("layer", "Layer", flex=2, minWidth=100)] * (len(model.molecules.by_layer) > 1),
             column("module", "Module", minWidth=64, maxWidth=70),
+            *[column("symbols", "Other symbols", hide=True)] * bool(other_symbols(model)),
         ]
     columns = [
         number("rank", "Rank", ",", 56, "By separation"),

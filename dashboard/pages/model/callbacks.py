@@ -1,6 +1,7 @@
 """Starting jobs with the settings on screen, and the model file."""
 
 import io
+from typing import Any
 
 from dash import ClientsideFunction, Dash, Input, Output, State, ctx
 from flask import Response, send_file
@@ -30,6 +31,7 @@ def register(app: Dash) -> None:
         State("model-structure", "value", allow_optional=True),
         State("model-clinical", "value", allow_optional=True),
         State("model-time", "checked", allow_optional=True),
+        State("model-target", "value", allow_optional=True),
         PROJECT,
         prevent_initial_call=True,
     )
@@ -41,12 +43,18 @@ def register(app: Dash) -> None:
         structure: str,
         clinical: list[str],
         use_time: bool | None,
+        target: str | None,
         project_id: str,
     ) -> None:
         if not clicked():
             return
         project, fitting = open_project(project_id), ctx.triggered_id == "model-fit"
-        advanced = {"structure": structure, "clinical": clinical, "use_time": use_time is not False}
+        advanced: dict[str, Any] = {
+            "structure": structure,
+            "clinical": clinical,
+            "use_time": use_time is not False,
+        }
+        advanced["target_host"] = target
         project.update_settings(
             modules=None if automatic else count, **(advanced if fitting else {})
         )

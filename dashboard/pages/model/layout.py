@@ -13,7 +13,7 @@ from dashboard.pages.model.modules import modules_card
 from dashboard.pages.model.verdict import verdict_card
 from dashboard.pages.page import Query
 from dashboard.workspace import Project
-from modeling.study.clinical import NEVER_EVIDENCE
+from dashboard.workspace.sources import evidence_columns
 
 LEAD = "Learn how the molecules relate to the outcome, and see how far to trust it."
 STRUCTURES = {
@@ -25,6 +25,10 @@ STRUCTURES = {
 USE_TIME = (
     "Follows each subject from visit to visit, with the recommended structure. Off, each sample "
     "is judged alone. Takes effect when you fit."
+)
+TARGET = (
+    "The model is checked on this host, and borrows from the others as far as that helps. Takes "
+    "effect when you fit."
 )
 GIVEAWAY = (
     "A column recorded after the outcome was known, such as symptoms, treatment or survival time, "
@@ -71,8 +75,23 @@ def _fit_card(project: Project) -> Component:
         variant="default" if state == "done" else "filled",
         disabled=locked,
     )
-    parts = job_progress(project, "fit"), *_use_time(project, locked), _advanced(project, locked)
-    return card(title, *parts, lead=lead, actions=button)
+    choices = _target(project, locked), *_use_time(project, locked), _advanced(project, locked)
+    return card(title, job_progress(project, "fit"), *choices, lead=lead, actions=button)
+
+
+def _target(project: Project, locked: bool) -> Component | None:
+    if (target := project.target_host()) is None:
+        return None
+    return dmc.Select(
+        id="model-target",
+        label="Host to answer for",
+        description=TARGET,
+        data=project.hosts(),
+        value=target,
+        allowDeselect=False,
+        disabled=locked,
+        styles={"wrapper": {"maxWidth": 360}},
+    )
 
 
 def _use_time(project: Project, locked: bool) -> list[Component | None]:
@@ -100,8 +119,7 @@ def _advanced(project: Project, locked: bool) -> Component:
         label="Structure",
         value=settings.structure,
     )
-    barred = (*NEVER_EVIDENCE, settings.outcome_column, *project.study().defining)
-    columns: Any = [name for name in project.study().samples if name not in barred]
+    columns: Any = evidence_columns(project.study(), project.contents)
     clinical = dmc.MultiSelect(
         id="model-clinical",
         label="Sample sheet columns to use as evidence",

@@ -9,6 +9,7 @@ from dash.development.base_component import Component
 from plotly.graph_objects import Figure
 
 from dashboard.components import card, column, graph, table
+from dashboard.components.hosts import several_hosts
 from dashboard.components.navigation import PROJECT, go, href, remember
 from dashboard.components.times import time_unit
 from dashboard.figures.courses import accuracy_curve, subject_curves
@@ -60,8 +61,10 @@ def layout(project: Project, query: Query) -> list[Component | None]:
         html.P(AUC + _after(model, scores), className="muted small"),
     )
     sentence = how_early(scores, unit, model.accuracy.beats_chance)
+    whose = f"In {model.target_host}, the host that the model is for." * several_hosts(model)
+    verdict = html.P(sentence, id="time-earliest", className="verdict")
     return [
-        card("How early can we tell?", html.P(sentence, id="time-earliest", className="verdict")),
+        card("How early can we tell?", verdict, lead=whose or None),
         html.Div([curves, accuracy], className="columns"),
         card("Held-out scores at each time", _table(scores, unit)),
     ]

@@ -10,6 +10,7 @@ from dash import Dash, Input, Output, State, html
 from dash.development.base_component import Component
 
 from dashboard.components import card, error_message, graph, hint, note, stat
+from dashboard.components.hosts import clock_note, several_hosts
 from dashboard.components.navigation import PROJECT, go, href, remember
 from dashboard.components.question import chances
 from dashboard.components.times import STATE_NOW, exact, time_unit
@@ -25,7 +26,6 @@ from dashboard.workspace import Project
 from modeling import InputError, Model, Study
 from modeling.analysis.course import Course
 from modeling.analysis.questions import MODULE
-from modeling.study.times import read_times
 
 MOST_MARKS = 9
 ONSET = "The first visit at which the subject is no longer {}: the median, if that happens at all."
@@ -35,7 +35,10 @@ def layout(project: Project, query: Query) -> list[Component]:
     model, study = project.model(), project.study()
     visits = _visits(model, study)
     outcomes = visits.groupby("subject")["outcome"].last().fillna("no outcome")
-    subject = query["subject"] if query.get("subject") in outcomes else outcomes.index[0]
+    first = min(
+        outcomes.index, key=lambda s: _host(model, study, s) not in (None, model.target_host)
+    )
+    subject = query["subject"] if query.get("subject") in outcomes else first
     times = _times(model, study, subject)
     until = pd.to_numeric(query.get("until", ""), errors="coerce")
     step = (len(times) - 1) // 2 if pd.isna(until) else int(np.abs(times - until).argmin())
@@ -99,9 +102,17 @@ def register(app: Dash) -> None:
 def _visits(model: Model, study: Study) -> pd.DataFrame:
     """The samples that have a time, in its order."""
     subjects = study.column("subject").fillna(study.samples.index.to_series())
-    times = read_times(study, time_unit(model)).values
-    visits = pd.DataFrame({"subject": subjects, "time": times, "outcome": study.column("outcome")})
+    times = model.reader.study(study)[0].times
+    columns = {name: study.column(name) for name in ("outcome", "host")}
+    visits = pd.DataFrame({"subject": subjects, "time": times, **columns})
     return visits.dropna(subset="time").sort_values("time")
+
+
+def _host(model: Model, study: Study, subject: str) -> str | None:
+    """None unless the model has several, and this subject is of one."""
+    visits = _visits(model, study)
+    hosts = visits.loc[visits["subject"] == subject, "host"].dropna().tolist()
+    return hosts[0] if hosts and several_hosts(model) else None
 
 
 def _times(model: Model, study: Study, subject: str) -> np.ndarray:
@@ -137,10 +148,14 @@ def _slider(times: np.ndarray, step: int, unit: str) -> Component:
 
 
 def _results(model: Model, study: Study, subject: str, until: float, name: str | None) -> list[Any]:
-    unit = time_unit(model)
+    unit, host = time_unit(model), _host(model, study, subject)
     try:
         course = _course(model, study, subject, until)
-        level = _level(model, course, _course(model, study, subject, None), name) if name else None
+        level = (
+            _level(model, course, _course(model, study, subject, None), name, host)
+            if name
+            else None
+        )
     except InputError as error:  # the last course must not stay beside the new choice
         return [error_message(str(error))]
     states = state_course(course.states, model.states, model.labels, unit)
@@ -153,6 +168,7 @@ def _results(model: Model, study: Study, subject: str, until: float, name: str |
         card(
             None,
             html.Div(numbers, id="time-numbers", className="stats"),
+            html.P(clock, className="muted small") if (clock := clock_note(model, host)) else None,
             _seen_in_training(model, subject, until),
             *warning_notes(course.warnings),
         ),
@@ -196,11 +212,11 @@ def _seen_in_training(model: Model, subject: str, until: float) -> Component:
     return note(text, warning=True)
 
 
-def _level(model: Model, course: Course, whole: Course, name: str) -> Component:
+def _level(model: Model, course: Course, whole: Course, name: str, host: str | None) -> Component:
     levels, later = course.levels(name), whole.levels(name)
     later = later[later["time"] > levels.loc[levels["seen"], "time"].max()]
     least = pd.concat([levels["low"], levels["measured"], later["measured"]]).min()
-    plot = level_course(levels, later, time_unit(model), level_axis(model, name, least))
+    plot = level_course(levels, later, time_unit(model), level_axis(model, name, least, host))
     return card(
         f"{describe(model, name)[1]}, with a 90% band", graph("time-levels", plot, "levels", 250)
     )

@@ -2,11 +2,13 @@
 
 from typing import Any
 
-from dash import Dash, Input, Output, html
+import dash_mantine_components as dmc
+from dash import Dash, Input, Output, State, html
 from dash.development.base_component import Component
 
-from dashboard.components import card, graph
-from dashboard.components.navigation import PROJECT, remember
+from dashboard.components import card, graph, note
+from dashboard.components.hosts import clock_note, several_hosts
+from dashboard.components.navigation import PROJECT, go, href, remember
 from dashboard.components.times import time_unit
 from dashboard.components.variable_search import describe, register_variable_search, variable_search
 from dashboard.figures.courses import usual_courses
@@ -25,26 +27,36 @@ ABOUT = (
 
 def layout(project: Project, query: Query) -> list[Component]:
     model = project.model()
-    first = LOAD if model.has_load else model.rank()["id"].iloc[0]
+    hosts = model.variables["host"]
+    host = query["host"] if query.get("host") in hosts else model.target_host
+    first = LOAD if model.has_load else model.rank(host=host)["id"].iloc[0]
     name = chosen_level(model, query.get("level"), first)
     label: dict[str, Any] = {"aria-label": "Molecule, module or load", "w": 200, "size": "xs"}
     search = variable_search("time-usual", model, name, **label)
     cards = [
         card(
             "Your choice",
-            html.Div(_plot(model, name, "time-chosen"), id="time-usual-plot"),
+            html.Div(_plot(model, name, host, "time-chosen"), id="time-usual-plot"),
             lead="Any molecule or module",
             actions=search,
         )
     ]
-    for number, module in enumerate(model.rank_modules()["module"].head(MOST_MODULES)):
+    for number, module in enumerate(model.rank_modules(host=host)["module"].head(MOST_MODULES)):
         _, title, leaders = describe(model, MODULE + module)
-        plot = _plot(model, MODULE + module, f"time-module-{number}")
+        plot = _plot(model, MODULE + module, host, f"time-module-{number}")
         cards.append(card(title, plot, lead=f"Led by {leaders}"))
     about = ABOUT
     if model.has_load and len(model.variables["pathogen"]) > 1:
         about += " The load is that of the commonest pathogen."
-    return [html.P(about, className="muted"), html.Div(cards, className="columns")]
+    props: dict[str, Any] = {
+        "aria-label": "Host",
+        "display": None if several_hosts(model) else "none",
+    }
+    select = dmc.Select(
+        id="time-host", data=hosts, value=host, allowDeselect=False, miw=220, **props
+    )
+    top = [html.P(f"{about} {clock_note(model, host)}".strip(), className="muted"), select]
+    return [html.Div(top, className="heading"), html.Div(cards, className="columns")]
 
 
 def register(app: Dash) -> None:
@@ -53,12 +65,23 @@ def register(app: Dash) -> None:
     @app.callback(
         Output("time-usual-plot", "children"),
         Input("time-usual", "value"),
+        State("time-host", "value"),
         PROJECT,
         prevent_initial_call=True,
     )
-    def choose(name: str | None, project_id: str) -> Component | None:
-        remember(view="courses", level=name)
-        return _plot(open_project(project_id).model(), name, "time-chosen") if name else None
+    def choose(name: str | None, host: str, project_id: str) -> Component | None:
+        model = open_project(project_id).model()
+        remember(view="courses", level=name, host=host * several_hosts(model))
+        return _plot(model, name, host, "time-chosen") if name else None
+
+    @app.callback(
+        Input("time-host", "value"),
+        State("time-usual", "value"),
+        PROJECT,
+        prevent_initial_call=True,
+    )
+    def choose_host(host: str, name: str | None, project_id: str) -> None:
+        go(href(project_id, "time", view="courses", level=name, host=host))
 
 
 def chosen_level(model: Model, name: str | None, otherwise: str) -> str:
@@ -70,10 +93,10 @@ def chosen_level(model: Model, name: str | None, otherwise: str) -> str:
     return otherwise if found == LOAD and not model.has_load else found
 
 
-def level_axis(model: Model, name: str, least: float) -> dict[str, Any]:
+def level_axis(model: Model, name: str, least: float, host: str | None) -> dict[str, Any]:
     if name.startswith(MODULE):
         return {"title": "Activity (SD)", "zeroline": False}
-    log = bool(model.ranges([name])["log"].iloc[0])
+    log = bool(model.ranges([name], host=host)["log"].iloc[0])
     scale = {"type": "log", "exponentformat": "power", "minorloglabels": "complete"} if log else {}
     title = "Load" if name == LOAD else "Level"
     if log:
@@ -81,7 +104,9 @@ def level_axis(model: Model, name: str, least: float) -> dict[str, Any]:
     return {"title": title, "zeroline": False, **scale}
 
 
-def _plot(model: Model, name: str, id: str) -> Component:
-    courses = model.trajectories(name)
-    axis = level_axis(model, name, courses["low"].min())
+def _plot(model: Model, name: str, host: str, id: str) -> Component:
+    if model.ranges([name], host=host)["typical"].isna().all():
+        return note(f"{describe(model, name)[1]} was not measured in {host}.")
+    courses = model.trajectories(name, host=host)
+    axis = level_axis(model, name, courses["low"].min(), host)
     return graph(id, usual_courses(courses, model.labels, time_unit(model), axis), "course", 210)

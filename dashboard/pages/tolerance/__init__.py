@@ -5,6 +5,7 @@ from dash.development.base_component import Component
 
 from dashboard.components import empty_state, link_button, page_frame
 from dashboard.components.navigation import href, views
+from dashboard.components.studies import shown_study, study_store, study_tabs
 from dashboard.pages.page import Page, Query
 from dashboard.pages.tolerance import outcomes, slopes
 from dashboard.workspace import Project, StepState
@@ -22,8 +23,17 @@ def layout(project: Project, query: Query) -> Component:
         button = link_button("Go to Data", href(project.id, "data"))
         return page_frame(TITLE, LEAD, empty_state("This needs health and load", NEEDS, button))
     view = "outcomes" if query.get("view") == "outcomes" else ""
-    body = (outcomes if view else slopes).layout(project, query)
-    return page_frame(TITLE, LEAD, *body, actions=views(project.id, "tolerance", VIEWS, view))
+    # One study at a time: each measures health and load on scales of its own.
+    names = [name for name in project.studies if project.part(name).has_health_and_load()]
+    part = shown_study(project, query.get("study"), names)
+    return page_frame(
+        TITLE,
+        LEAD,
+        study_tabs(part, names, "tolerance", view=view),
+        *(outcomes if view else slopes).layout(part, query),
+        study_store(part),
+        actions=views(project.id, "tolerance", VIEWS, view, study=part.study_name),
+    )
 
 
 def register(app: Dash) -> None:
@@ -32,7 +42,8 @@ def register(app: Dash) -> None:
 
 
 def _state(project: Project) -> StepState:
-    return "done" if project.settings.derived else "todo"
+    parts = project.contents.parts().values()
+    return "done" if any(part.settings.derived for part in parts) else "todo"
 
 
 PAGE = Page("tolerance", TITLE, "tolerance", layout, register, _state, Project.has_health_and_load)

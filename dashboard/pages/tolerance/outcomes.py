@@ -20,12 +20,14 @@ from dashboard.components.frame import link_button, stat
 from dashboard.components.navigation import PROJECT, clicked, href, redraw, remember
 from dashboard.components.number_columns import formatted
 from dashboard.components.read_only import copy_button
+from dashboard.components.studies import STUDY
 from dashboard.components.trust import warning_notes
 from dashboard.figures.style import OUTCOME_COLOURS
 from dashboard.figures.tolerance import sorted_subjects
 from dashboard.pages.page import Query
 from dashboard.session import open_project
 from dashboard.workspace import Project
+from dashboard.workspace.hosts import species_in
 from modeling import InputError, Study
 from modeling.analysis.tolerance import Rule, Sorting, sort_subjects
 from modeling.wording import examples
@@ -66,31 +68,34 @@ def register(app: Dash) -> None:
         Output("tolerance-subjects", "children"),
         Output("tolerance-apply", "disabled"),
         [Input(f"tolerance-{name}", "value") for name in FIELDS],
+        STUDY,
         PROJECT,
         prevent_initial_call=True,
     )
     def preview(*values: str) -> Any:
         typed = dict(zip(FIELDS, values, strict=False))
-        remember(view="outcomes", **typed)
-        return _preview(open_project(values[-1]), typed)
+        remember(view="outcomes", study=values[-2], **typed)
+        return _preview(open_project(values[-1]).part(values[-2]), typed)
 
     @app.callback(
         Input("tolerance-apply", "n_clicks"),
         [State(f"tolerance-{name}", "value") for name in FIELDS],
+        STUDY,
         PROJECT,
         prevent_initial_call=True,
     )
     def apply(_: int, *values: str) -> None:
         if clicked():
-            project, rule = open_project(values[-1]), _rule(dict(zip(FIELDS, values, strict=False)))
-            project.derive_outcomes(sort_subjects(project.study(), rule).rule)
+            project = open_project(values[-1]).part(values[-2])
+            rule = _rule(dict(zip(FIELDS, values, strict=False)))
+            project.derive_outcomes(sort_subjects(project.study_as_read(), rule).rule)
             redraw()
 
-    @app.callback(Input("tolerance-undo", "n_clicks"), PROJECT, prevent_initial_call=True)
-    def undo(_: int, project_id: str) -> None:
+    @app.callback(Input("tolerance-undo", "n_clicks"), STUDY, PROJECT, prevent_initial_call=True)
+    def undo(_: int, study: str | None, project_id: str) -> None:
         if clicked():
-            open_project(project_id).derive_outcomes(None)
-            notify("The project no longer uses derived outcomes.")
+            open_project(project_id).part(study).derive_outcomes(None)
+            notify(f"{study or 'The project'} no longer uses derived outcomes.")
             redraw()
 
 
@@ -159,10 +164,10 @@ def _applied(project: Project) -> Component | None:
     if not (rule := project.settings.derived):
         return None
     undo = dmc.Button("Undo", id="tolerance-undo", variant="default", disabled=not project.can_edit)
-    study = project.study()
+    study = project.study_as_read()
     copies = [text for text in study.notes if "repeat the health" in text]
     return card(
-        "The project uses derived outcomes",
+        f"{project.study_name or 'The project'} uses derived outcomes",
         lead=" ".join([sort_subjects(study, rule).sentence, APPLIED, *copies]),
         actions=[undo, link_button("Next: the model", href(project.id, "model"))],
     )
@@ -180,7 +185,13 @@ def _preview(project: Project, typed: dict[str, str]) -> tuple[Any, Any, bool]:
             None,
             True,
         )
-    study = project.study()
+    study = project.study_as_read()
+    if len(kinds := species_in(study)) > 1:
+        text = (
+            f"This study holds {examples(kinds)}, whose health and loads are not on one scale. "
+            "On Data, give each species a study of its own."
+        )
+        return html.Div(error_message(text)), None, True
     try:
         sorting = sort_subjects(study, _rule(typed))
     except InputError as error:

@@ -4,19 +4,21 @@ from typing import Any
 
 import dash_mantine_components as dmc
 import pandas as pd
-from dash import Dash, Input, Output, html
+from dash import Dash, Input, Output, State, html
 from dash.development.base_component import Component
 
 from dashboard.components import card, column, graph, note, table
-from dashboard.components.navigation import PROJECT, remember
+from dashboard.components.navigation import PROJECT, go, href, remember
 from dashboard.components.number_columns import formatted
+from dashboard.components.studies import STUDY
 from dashboard.components.times import time_unit
 from dashboard.figures.tolerance import health_against_load
 from dashboard.pages.page import Query
 from dashboard.session import open_project
 from dashboard.workspace import Project
+from dashboard.workspace.hosts import of_species, species_in
 from modeling import Study
-from modeling.analysis.tolerance import LoadAxis, by_sample, by_subject, slopes
+from modeling.analysis.tolerance import LoadAxis, by_sample, by_subject, has_measures, slopes
 from modeling.analysis.tolerance.slopes import FEWEST_UNITS, LEVEL
 from modeling.wording import count
 
@@ -33,7 +35,11 @@ CIRCULAR = (
 
 
 def layout(project: Project, query: Query) -> list[Component]:
-    study = project.study()
+    whole = project.study_as_read()
+    found = species_in(whole)
+    measured = [name for name in found if len(found) > 1 and has_measures(of_species(whole, name))]
+    species = query["species"] if query.get("species") in measured else next(iter(measured), None)
+    study = of_species(whole, species)
     groupings = _groupings(study)
     subjects = by_sample(study)["subject"].unique().tolist()
     by = query.get("by") if query.get("by") in groupings else None
@@ -42,6 +48,14 @@ def layout(project: Project, query: Query) -> list[Component]:
     kinds: Any = [{"value": key, "label": label} for key, (label, _) in POINTS.items()]
     controls = [
         dmc.Select(
+            id="tolerance-species",
+            label="Species",
+            data=measured,
+            value=species,
+            allowDeselect=False,
+            display=None if measured else "none",
+        ),
+        dmc.Select(
             id="tolerance-points", label="Points", data=kinds, value=kind, allowDeselect=False
         ),
         _optional("tolerance-by", "Group by", groupings, by),
@@ -49,7 +63,11 @@ def layout(project: Project, query: Query) -> list[Component]:
     ]
     plot, lines = _results(study, kind, by, subject)
     return [
-        card(None, dmc.Group(controls, grow=True), graph("tolerance-plot", plot, "tolerance", 370)),
+        card(
+            None,
+            dmc.Group(controls, grow=True, preventGrowOverflow=False),
+            graph("tolerance-plot", plot, "tolerance", 370),
+        ),
         html.Div(lines, id="tolerance-slopes"),
     ]
 
@@ -61,12 +79,26 @@ def register(app: Dash) -> None:
         Input("tolerance-points", "value"),
         Input("tolerance-by", "value"),
         Input("tolerance-subject", "value"),
+        State("tolerance-species", "value"),
+        STUDY,
         PROJECT,
         prevent_initial_call=True,
     )
-    def show(kind: str, by: str | None, subject: str | None, project_id: str) -> Any:
-        remember(points=kind, by=by, subject=subject)
-        return _results(open_project(project_id).study(), kind, by, subject)
+    def show(
+        kind: str,
+        by: str | None,
+        subject: str | None,
+        species: str | None,
+        name: str | None,
+        project_id: str,
+    ) -> Any:
+        remember(study=name, species=species, points=kind, by=by, subject=subject)
+        study = open_project(project_id).part(name).study_as_read()
+        return _results(of_species(study, species), kind, by, subject)
+
+    @app.callback(Input("tolerance-species", "value"), STUDY, PROJECT, prevent_initial_call=True)
+    def choose_species(species: str, name: str | None, project_id: str) -> None:
+        go(href(project_id, "tolerance", study=name, species=species))
 
 
 def _groupings(study: Study) -> list[str]:

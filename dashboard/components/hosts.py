@@ -1,0 +1,23 @@
+"""Hosts on a page."""
+
+from typing import Any
+
+from modeling import Model
+
+UNKNOWN = "unknown"  # as a host: average over them all
+
+
+def several_hosts(model: Model) -> bool:
+    return len(model.variables["host"]) > 1
+
+
+def host_choices(model: Model) -> Any:
+    hosts = [{"value": host, "label": host} for host in model.variables["host"]]
+    return [*hosts, {"value": UNKNOWN, "label": "Not known"}]
+
+
+def clock_note(model: Model, host: str | None) -> str:
+    """For another host's times, which are not the ones in its sheet."""
+    if not model.has_time or host in (None, model.target_host):
+        return ""
+    return f"Times are on the clock of {model.target_host}, not as in the sheet of {host}."
