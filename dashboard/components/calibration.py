@@ -8,10 +8,7 @@ from dashboard.components.feedback import note
 from dashboard.components.jobs import job_button
 from dashboard.workspace import Project
 
-DUE = (
-    "The model follows your edits to the network. Its accuracy, and how sure its answers are, "
-    "were last checked before them."
-)
+DUE = "Answers follow your edits, but how far to trust them was last checked before."
 
 
 def calibration_note(project: Project) -> Component | None:

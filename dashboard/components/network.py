@@ -78,7 +78,7 @@ def network_legend(
         *(
             node_key(layer, colour or own, shape)
             for layer, (shape, own) in layer_looks(molecules).items()
-            if layer in layers
+            if layer in layers and not (colour and len(molecules.by_layer) == 1)
         ),
         *(edge_key(label, kind) for kind, label in kinds.items() if kind in used),
     ]

@@ -57,5 +57,5 @@ def _circle(graph: nx.DiGraph) -> Positions:
     gone = np.r_[0, np.abs(np.diff(ring, axis=0)).max(axis=1).cumsum()]
     points = ring[np.searchsorted(gone, np.arange(len(order)) * gone[-1] / len(order))]
     nearest = np.abs(points - np.roll(points, 1, axis=0)).max(axis=1).min()
-    points = points * max(1 / nearest, 1.5) * CELL * [1, 0.8]
+    points = points * max(1 / nearest, 1.5) * CELL
     return middle | {node: (x, y) for node, (x, y) in zip(order, points.tolist(), strict=True)}

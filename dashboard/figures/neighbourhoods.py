@@ -6,7 +6,7 @@ import networkx as nx
 import pandas as pd
 
 MOST_NODES, MOST_EDGES, MOST_MODULES = 24, 32, 24
-ENOUGH_NODES = 14  # a neighbourhood smaller than this takes in the neighbours' neighbours
+FEW, ENOUGH_NODES = 6, 10  # with few neighbours, a view takes in theirs until it has enough
 
 
 def among(edges: pd.DataFrame, nodes: Iterable[str]) -> pd.DataFrame:
@@ -64,8 +64,10 @@ def readable(
 def neighbourhood(edges: pd.DataFrame, molecule: str) -> list[str]:
     """The molecule, its neighbours, and theirs if there is room."""
     near = list(dict.fromkeys([molecule, *ends(touching(edges, [molecule]))]))[:MOST_NODES]
+    if len(near) > FEW:
+        return near
     wider = list(dict.fromkeys([*near, *ends(touching(edges, near))]))
-    return readable(edges, wider, max(ENOUGH_NODES, len(near)), least=len(near))
+    return readable(edges, wider, ENOUGH_NODES, least=len(near))
 
 
 def module_links(edges: pd.DataFrame, module_of: pd.Series) -> pd.DataFrame:

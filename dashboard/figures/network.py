@@ -102,7 +102,7 @@ _STYLES: dict[str, dict[str, Any]] = {
         "text-wrap": "wrap",
         "font-weight": "bold",
     },
-    "node.cause": {"width": 104, "text-valign": "center", "text-margin-y": 0},
+    "node.cause": {"width": 120, "text-valign": "center", "text-margin-y": 0},
     "node.cause, node.box": {"text-background-opacity": 0},
     ":selected": {"underlay-color": ACCENT, "underlay-opacity": 0.25, "underlay-padding": 6},
     ".key": {"text-valign": "center", "text-halign": "right", "text-margin-x": 6},

@@ -17,7 +17,7 @@ from modeling.molecules import Molecules
 from modeling.wording import count
 
 HUB = 10  # a molecule with this many neighbours is first drawn in a circle of them
-MOST_AROUND, MOST_ADDED = 18, 8
+MOST_AROUND, MOST_ADDED = 16, 8
 
 Paint = Callable[[list[str]], Mapping[str, str]]
 
@@ -119,7 +119,7 @@ class View:
         kept = [node for node in positions if node in known]
         own = near.touching(self.edges, [self.molecule])
         around = near.ends(own)[: MOST_AROUND + 1]
-        nodes = list(dict.fromkeys([*(kept or self._choose(around)), *also, *around]))
+        nodes = list(dict.fromkeys([*(kept or self._choose()), *also, *around]))
         edges = near.legible(self.edges, nodes, [self.molecule, *opened])
         pairs = list(zip(edges["source"], edges["target"], strict=True))
         if layout or not kept:
@@ -131,14 +131,14 @@ class View:
         )
         caption = self._caption(nodes, own)
         if hidden := len(near.among(self.edges, nodes)) - len(edges):
-            caption += f" Click one to see its share of {count(hidden, 'more edge')} among them."
+            caption += f" {count(hidden, 'edge')} hidden until an end is clicked."
         return Drawing(elements, positions, caption)
 
-    def _choose(self, around: list[str]) -> list[str]:
+    def _choose(self) -> list[str]:
         if self.few:
             return list(self.few)
         if self.molecule:
-            return around if len(around) > HUB else near.neighbourhood(self.edges, self.molecule)
+            return near.neighbourhood(self.edges, self.molecule)[: MOST_AROUND + 1]
         if self.module:
             return near.readable(self.edges, self.in_module()["id"].tolist())
         return near.readable(self.edges, near.best_connected(self.edges))

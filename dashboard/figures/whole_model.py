@@ -11,7 +11,7 @@ from modeling.wording import count
 
 LOAD, MODULES, MOLECULES = "load", "modules", "molecules"
 MOST_MODULES, IN_A_ROW = 15, 5
-PLACES = {HOST: (-200, -190), PATHOGEN: (200, -190), OUTCOME: (-60, -130), LOAD: (100, -95)}
+PLACES = {HOST: (-210, -150), PATHOGEN: (170, -215), OUTCOME: (0, -150), LOAD: (210, -95)}
 CAUSE_COLOUR = "#e9f6f8"
 
 
@@ -53,7 +53,7 @@ def _causes(model: Model) -> Positions:
     varied = {name for name, states in model.variables.items() if len(states) > 1}
     varied |= {LOAD} if model.has_load and model.settings.structure != "b0" else set()
     clinical = rows([[name for name in model.variables if name not in CONDITIONS]])
-    above = {name: (x - 60, y - 250) for name, (x, y) in clinical.items()}
+    above = {name: (x - 60, y - 275) for name, (x, y) in clinical.items()}
     return {name: at for name, at in PLACES.items() if name in varied} | above
 
 

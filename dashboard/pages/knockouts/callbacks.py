@@ -15,9 +15,10 @@ from dashboard.components.times import ANY_TIME
 from dashboard.components.variable_search import describe, register_variable_search
 from dashboard.figures.neighbourhoods import touching
 from dashboard.figures.placement import Positions
-from dashboard.pages.knockouts import canvas, results
-from dashboard.pages.knockouts.layout import ASK, SAMPLE, start_choice
+from dashboard.pages.knockouts import canvas, cohort, results, scenarios
+from dashboard.pages.knockouts.layout import in_cohort
 from dashboard.pages.knockouts.plan import Plan
+from dashboard.pages.knockouts.starts import ASK, COHORT, SAMPLE, start_choice
 from dashboard.session import open_project
 from dashboard.workspace import Project
 from modeling import InputError, Model
@@ -31,6 +32,8 @@ def register(app: Dash) -> None:
     _register_plan(app)
     _register_results(app)
     _register_choices(app)
+    cohort.register(app)
+    scenarios.register(app)
 
 
 def _register_plan(app: Dash) -> None:
@@ -45,6 +48,7 @@ def _register_plan(app: Dash) -> None:
         Input("knockouts-low", "n_clicks"),
         Input("knockouts-high", "n_clicks"),
         Input("knockouts-edge", "value"),
+        Input("knockouts-dose", "value"),
         Input({"type": "knockouts-undo", "row": ALL}, "n_clicks"),
     )
 
@@ -79,10 +83,13 @@ def _register_results(app: Dash) -> None:
     ) -> Any:
         project, plan = open_project(project_id), Plan.of(query)
         model = project.model()
+        set_props("knockouts-dose-shown", {"children": f"{plan.dose}%"})
         try:
             experiment, result = plan.experiment(project), plan.run(project)
         except InputError as error:  # the last result must not stay beside the new changes
+            set_props("knockouts-in-cohort", {"children": None})
             return error_message(str(error)), results.changes(model, plan), None
+        set_props("knockouts-in-cohort", {"children": in_cohort(plan)})
         found = found if ctx.triggered_id == "knockouts-search" else None
         if positions.keys() >= set(canvas.needed(plan, result, found)):
             drawn = canvas.elements(model, plan, result, positions)
@@ -129,7 +136,8 @@ def _register_choices(app: Dash) -> None:
                 notify("There is no evidence yet. Set some on the Ask page first.")
                 set_props("knockouts-start", {"value": start_choice(plan)})
                 return
-        go(href(project_id, "knockouts", **replace(plan, start=start).query()))
+        plan = replace(plan, start=start, cohort=choice == COHORT)
+        go(href(project_id, "knockouts", **plan.query()))
 
     @app.callback(Input("knockouts-time", "value"), PLAN, PROJECT, prevent_initial_call=True)
     def choose_time(time: str, query: dict[str, Any], project_id: str) -> None:
@@ -163,13 +171,15 @@ def _changed(project: Project, plan: Plan, gesture: dict[str, Any], found: str) 
             return plan.toggling((edge["source_id"], edge["target_id"]))
         case "knockouts-edge":
             return plan.cutting((source, target) for source, target in json.loads(value))
+        case "knockouts-dose":
+            return replace(plan, dose=int(value))
         case "knockouts-low":
             return plan.holding(found, "low")
         case "knockouts-high":
             return plan.holding(found, "high")
     row = gesture["id"]["row"]
     if row < 0:
-        return Plan(plan.start, (), {})
+        return replace(plan, cuts=(), clamps={})
     if row < len(plan.cuts):
         return plan.toggling(plan.cuts[row])
     return plan.holding(list(plan.clamps)[row - len(plan.cuts)], None)

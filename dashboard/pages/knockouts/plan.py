@@ -4,9 +4,10 @@ import json
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from functools import lru_cache
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 
-from pydantic import TypeAdapter, ValidationError
+import pandas as pd
+from pydantic import Field, TypeAdapter, ValidationError
 
 from dashboard.components.question import INCOMPLETE, Question
 from dashboard.components.variable_search import describe
@@ -17,6 +18,8 @@ from modeling.analysis.knockouts import Experiment, Knockout
 Edge = tuple[str, str]
 Level = Literal["low", "high"]
 _CUTS, _CLAMPS = TypeAdapter(tuple[Edge, ...]), TypeAdapter(dict[str, Level])
+_DOSE: TypeAdapter[int] = TypeAdapter(Annotated[int, Field(ge=1, le=100)])
+FULL_DOSE = 100
 
 
 @dataclass(frozen=True)
@@ -24,25 +27,31 @@ class Plan:
     start: Question
     cuts: tuple[Edge, ...]
     clamps: dict[str, Level]
+    dose: int = FULL_DOSE  # percent
+    cohort: bool = False  # run in every sample; the graph then shows the average host
 
     @classmethod
     def of(cls, query: Mapping[str, Any]) -> "Plan":
         try:
             cuts = _CUTS.validate_json(query.get("cut", "[]"))
-            return cls(Question.of(query), cuts, _CLAMPS.validate_json(query.get("hold", "{}")))
+            clamps = _CLAMPS.validate_json(query.get("hold", "{}"))
+            dose = _DOSE.validate_python(query.get("dose", FULL_DOSE))
+            cohort = bool(query.get("cohort"))
+            return cls(Question() if cohort else Question.of(query), cuts, clamps, dose, cohort)
         except ValidationError:
             raise InputError(INCOMPLETE) from None
 
     def query(self) -> dict[str, Any]:
         changes = {"cut": self.cuts, "hold": self.clamps}
         packed = {key: json.dumps(v, separators=(",", ":")) for key, v in changes.items() if v}
-        return self.start.query() | packed
+        packed |= {"dose": str(self.dose)} if self.dose != FULL_DOSE else {}
+        return ({"cohort": "1"} if self.cohort else self.start.query()) | packed
 
     def by_id(self, model: Model) -> "Plan":
         """With names as the graph has them, since an address may be written by hand."""
         cuts = tuple((describe(model, a)[0], describe(model, b)[0]) for a, b in self.cuts)
         clamps = {describe(model, name)[0]: level for name, level in self.clamps.items()}
-        return Plan(self.start, cuts, clamps)
+        return replace(self, cuts=cuts, clamps=clamps)
 
     @property
     def empty(self) -> bool:
@@ -69,7 +78,22 @@ class Plan:
         return _experiment(project.model(), project.study(), self.start)
 
     def run(self, project: Project) -> Knockout:
-        return self.experiment(project).run(self.cuts, self.clamps)
+        return self.experiment(project).run(self.cuts, self.clamps, self.dose / FULL_DOSE)
+
+    def in_cohort(self, project: Project) -> pd.DataFrame:
+        clamps = tuple(self.clamps.items())
+        return _in_cohort(project.model(), project.study(), self.cuts, clamps, self.dose)
+
+
+@lru_cache(maxsize=16)
+def _in_cohort(
+    model: Model,
+    study: Study,
+    cuts: tuple[Edge, ...],
+    clamps: tuple[tuple[str, Level], ...],
+    dose: int,
+) -> pd.DataFrame:
+    return model.cohort_knockout(study, cuts, dict(clamps), dose / FULL_DOSE)
 
 
 @lru_cache(maxsize=4)

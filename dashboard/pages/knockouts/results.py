@@ -14,6 +14,7 @@ from dashboard.components.variable_search import describe
 from dashboard.figures.shifts import STEPS, shift_colour
 from dashboard.figures.words import ROUNDING_ERROR, chance, outcome_name, signed
 from dashboard.pages.knockouts.plan import Plan
+from dashboard.pages.knockouts.starts import average_host
 from modeling import Model
 from modeling.analysis.knockouts import Experiment, Knockout
 from modeling.wording import count
@@ -27,12 +28,15 @@ RESTS_ON = (
 ASSUMED = "This depends on an edge whose direction is assumed. It may run the other way."
 
 
-def changes(model: Model, plan: Plan) -> list[Component]:
-    """A chip for each change, which takes it back."""
-    labels = [
+def change_labels(model: Model, plan: Plan) -> list[str]:
+    return [
         *(f"Cut {describe(model, a)[1]} → {describe(model, b)[1]}" for a, b in plan.cuts),
         *(f"Hold {describe(model, name)[1]} {level}" for name, level in plan.clamps.items()),
     ]
+
+
+def changes(model: Model, plan: Plan) -> list[Component]:
+    """A chip for each change, which takes it back."""
     chips = [
         html.Button(
             [label, icon("close", 12)],
@@ -40,7 +44,7 @@ def changes(model: Model, plan: Plan) -> list[Component]:
             title="Take this change back",
             className="chip chosen",
         )
-        for row, label in enumerate(labels)
+        for row, label in enumerate(change_labels(model, plan))
     ]
     clear = html.Button("Clear all", id={"type": "knockouts-undo", "row": -1}, className="chip")
     return [*chips, clear] if chips else []
@@ -59,16 +63,22 @@ def summary(model: Model, plan: Plan, experiment: Experiment, result: Knockout) 
             html.H2("Nothing changed yet"),
             *warning_notes(result.warnings),
             html.Ul([html.Li(step) for step in steps], className="notes"),
-            html.P(
+            None
+            if plan.cohort
+            else html.P(
                 ["This host starts at ", html.Strong(chance(result.before[focus], 1)), f" {name}."]
             ),
         ]
     shifts = result.shifts[~result.shifts["id"].isin(plan.clamps)]
+    call = html.Div(_call(name, plan, experiment, result), className="call")
+    if plan.cohort:
+        call = html.Div("Running it in every sample…", id="knockouts-cohort-call", className="call")
     caveat = (
         f"A knockout shows that a profile looks more or less {focus}, not that the host would "
         "become so."
     )
     return [
+        html.P(f"In the {average_host(model)}:", className="muted") if plan.cohort else None,
         html.Div(
             [html.H2(f"{count(len(shifts), 'molecule')} shifted downstream"), _clear_shifts(shifts)]
         ),
@@ -77,7 +87,7 @@ def summary(model: Model, plan: Plan, experiment: Experiment, result: Knockout) 
             [p for row in shifts.head(MOST_LED).itertuples() for p in _shift(row)],
             className="shifts",
         ),
-        html.Div(_call(name, plan, experiment, result), className="call"),
+        call,
         html.P(caveat, className="muted small"),
     ]
 
@@ -184,7 +194,9 @@ def screen_card(experiment: Experiment, plan: Plan) -> Component:
             cellClassRules={"caution": "params.data.direction_assumed"},
         ),
     ]
-    lead = "Largest effect first. Click a row to cut that edge, and again to restore it."
+    lead = (
+        "At full dose, largest effect first. Click a row to cut that edge, and again to restore it."
+    )
     if len(listed) < len(screen):
         lead += f" The first {len(listed):,} of {len(screen):,} are listed."
     everything = dmc.Button("Download all", id="knockouts-all", variant="default", size="xs")
