@@ -2,6 +2,8 @@
 
 from typing import Any
 
+import numpy as np
+
 from modeling import Model
 
 UNKNOWN = "unknown"  # as a host: average over them all
@@ -14,6 +16,13 @@ def several_hosts(model: Model) -> bool:
 def host_choices(model: Model) -> Any:
     hosts = [{"value": host, "label": host} for host in model.variables["host"]]
     return [*hosts, {"value": UNKNOWN, "label": "Not known"}]
+
+
+def lacks(model: Model, host: str | None, id: str) -> bool:
+    """Whether this is a molecule that was never measured in the host (by default, the target)."""
+    code = model.reader.state("host", host) if host else model.reader.main_host
+    spread = model.predictor.scales[code].range.spread
+    return any(np.isnan(spread[at]) for at in model.molecules.matches(id))
 
 
 def clock_note(model: Model, host: str | None) -> str:

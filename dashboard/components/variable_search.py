@@ -17,14 +17,21 @@ from modeling.analysis.questions import LOAD, MODULE
 
 @lru_cache(maxsize=4)
 def module_summary(modules: Modules) -> pd.DataFrame:
-    """Each module's `size`, its three `leaders`, `more` of them, and the user's `name` for it."""
+    """Each module's `size`, and its three most `typical` molecules.
+
+    `leaders` are those and `more` are ten, each after the user's name for the module.
+    """
     members = modules.table().sort_values("strength", key=abs, ascending=False)
     names = members.groupby("module")["molecule"].agg(list).reindex(modules.names).dropna()
+    own = {module: f"{text}: " for module, text in titles(modules).items()}
     joined = {
-        key: [", ".join(n[:most]) for n in names] for key, most in [("leaders", 3), ("more", 10)]
+        key: [own.get(str(module), "") + ", ".join(n[:most]) for module, n in names.items()]
+        for key, most in [("leaders", 3), ("more", 10)]
     }
-    own = [titles(modules).get(module, "") for module in names.index]
-    return pd.DataFrame({"size": names.map(len), **joined, "name": own}).rename_axis("module")
+    typical = [", ".join(n[:3]) for n in names]
+    return pd.DataFrame({"size": names.map(len), "typical": typical, **joined}).rename_axis(
+        "module"
+    )
 
 
 def describe(model: Model, name: str, host: str | None = None) -> tuple[str, str, str]:
@@ -33,7 +40,7 @@ def describe(model: Model, name: str, host: str | None = None) -> tuple[str, str
         return LOAD, "Load", "amount of pathogen"
     if (module := model.reader.module(name)) is not None:
         label = model.modules.names[module]
-        leaders = module_summary(model.modules)["leaders"].get(label, "")
+        leaders = module_summary(model.modules)["typical"].get(label, "")
         return MODULE + label, title(model.modules, label, "Module "), leaders
     at = model.reader.find(name, model.reader.state("host", host) if host else None)
     return model.molecules.ids[at], model.molecules.names[at], model.molecules.layers[at]
@@ -69,7 +76,7 @@ def variable_options(
         kept = dict.fromkeys([*found[:MOST_FOUND], *labels.keys() & {chosen}])
         return [{"value": key, "label": labels[key]} for key in kept]
 
-    leaders = module_summary(model.modules)["leaders"]
+    leaders = module_summary(model.modules)["typical"]
     return [
         *matching({LOAD: "Load"} if load and model.has_load else {}),
         *options(model.molecules, text, chosen, other_symbols(model)),

@@ -72,6 +72,7 @@ def _rows(labels: list[str]) -> dict[str, object]:
     return {
         "tickvals": list(range(len(labels))),
         "ticktext": labels,
+        "ticklabelstandoff": 8,
         "range": [len(labels) - 0.5, -0.5],
         "showgrid": False,
         "zeroline": False,

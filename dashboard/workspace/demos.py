@@ -40,9 +40,8 @@ DEMOS = {
     ),
     "simulated": Demo(
         "Simulated infection",
-        "Made-up studies of people, mice and zebrafish, each under its own gene symbols: five "
-        "layers in tolerant, sensitive and resistant hosts over several visits, with health, load "
-        "and a signed network. It says nothing about real biology.",
+        "Made-up studies of people, mice and zebrafish, each under its own gene symbols, with "
+        "five layers, time, health and load. It says nothing about real biology.",
         _write_simulated,
         simulated=True,
     ),

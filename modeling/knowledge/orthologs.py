@@ -8,10 +8,11 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from functools import cache
 from pathlib import Path
 
-from modeling.knowledge.hosts import HUMAN, genus
+from modeling.knowledge.hosts import HUMAN, MOUSE, genus
 
 FOLDER = Path(__file__).parent / "hcop"
 GENERA = ("Mus", "Rattus", "Sus", "Macaca", "Xenopus", "Danio")
+SPELLINGS = (HUMAN, MOUSE, "Rattus norvegicus", "Danio rerio", "Xenopus tropicalis")
 COPY = re.compile(r"\.[ls]$")  # X. laevis has most genes twice: stat1.L and stat1.S
 
 Orthologs = Mapping[str, Sequence[str]]  # a symbol in lower case -> its human symbols
@@ -71,10 +72,16 @@ def are_genes(recognised: int, molecules: int) -> bool:
 
 
 def spelt_like(names: Collection[str], hosts: Iterable[str]) -> str | None:
-    """The host whose own symbols most of these names are, letter case included."""
-    shares = {host: len(_symbols(genus(host)).intersection(names)) for host in hosts}
-    best = max(shares, key=shares.__getitem__, default=None)
-    return best if best and 2 * shares[best] > len(names) else None
+    """The species whose own symbols most of these names are, letter case included.
+
+    It is one of `hosts` if any fits, since close relatives spell their genes alike.
+    """
+    for choices in (hosts, SPELLINGS):
+        shares = {host: len(_symbols(genus(host)).intersection(names)) for host in choices}
+        best = max(shares, key=shares.__getitem__, default=None)
+        if best and 2 * shares[best] > len(names):
+            return best
+    return None
 
 
 def human_symbols() -> frozenset[str]:

@@ -6,7 +6,7 @@ from dataclasses import replace
 import pandas as pd
 
 from modeling.knowledge.hosts import HUMAN, hosts_meant, is_species, species
-from modeling.knowledge.orthologs import Orthologs, choose, human_candidates
+from modeling.knowledge.orthologs import Orthologs, choose, human_candidates, spelt_like
 from modeling.molecules import Molecules
 from modeling.study.matching import MERGED, Part, host_parts, species_of, stack
 from modeling.study.orthologs import orthologs_of
@@ -31,6 +31,8 @@ def renamed_for(
     # A model of one species is in that species' symbols, and a model of several in human ones.
     fitted = {species(host) for host in model_hosts}
     spelling = fitted.pop() if len(fitted) == 1 else HUMAN
+    if not is_species(spelling):
+        spelling = spelt_like(molecules.names, found.values()) or spelling
     layers = {
         layer: _Layer([molecules.names[i] for i in at], spelling, study.orthologs)
         for layer, at in molecules.by_layer.items()

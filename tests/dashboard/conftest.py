@@ -49,6 +49,31 @@ def study_folder(tmp_path_factory):
     return folder
 
 
+@pytest.fixture(scope="session")
+def two_species(tmp_path_factory):
+    """Folders `people` and `mice`, with the same ids. The first six genes follow the outcome."""
+    root, random = tmp_path_factory.mktemp("species"), np.random.default_rng(0)
+    shared = ["Stat1", "Il6", "Tnf", "Irf1", "Irf7", "Actb", "Gapdh", "Cd4", "Cd19"]
+    genes = {
+        "people": ["TP53", *map(str.upper, shared), "OAS1", "CXCL8"],
+        "mice": ["Trp53", *shared, "Oas1a", "Oas1g", "Gm0"],
+    }
+    for name, size, usual in [("people", 12, 8), ("mice", 24, 12)]:
+        ill, samples = np.arange(size) % 2, [f"S{number}" for number in range(size)]
+        values = random.normal(usual, 0.5, (len(genes[name]), size))
+        values[:6] += 2 * ill + random.normal(0, 0.5, size)
+        sheet = pd.DataFrame({"sample": samples, "host": name})
+        if name == "people":
+            sheet["outcome"] = np.where(ill, "sensitive", "tolerant")
+        else:
+            sheet = sheet.assign(fate=np.where(ill, "died", "lived"), load=np.arange(size) + 1)
+            sheet["health"] = 100 - 10 * ill
+        (root / name).mkdir()
+        sheet.to_csv(root / name / "samples.csv", index=False)
+        pd.DataFrame(values.round(3), genes[name], samples).to_csv(root / name / "rna.csv")
+    return root
+
+
 @pytest.fixture
 def workspace(tmp_path):
     with closing(Workspace(tmp_path / "home")) as workspace:

@@ -8,9 +8,11 @@ from playwright.sync_api import expect
 
 from dashboard.figures.words import chance
 from modeling import demo_study, load_model
+from modeling.simulation.demo import demo_studies
 from modeling.study import write_study
 
 STUDY = demo_study()
+HUMAN = {"host": "Homo sapiens"}  # the target, which the pages start from
 SUBJECT = STUDY.samples.query("outcome == 'sensitive'")["subject"].iloc[0]
 OWN = STUDY.samples.index[STUDY.samples["subject"] == SUBJECT]
 
@@ -71,7 +73,7 @@ def test_curves_are_held_out_and_a_subject_is_marked_as_not(page, model):
 
 def test_questions_take_a_time_and_earlier_visits(page, model, tmp_path):
     page.goto("/p/simulated/ask?e.HMOX1=9")
-    expect_answer(page, model.query({"HMOX1": 9}))
+    expect_answer(page, model.query({"HMOX1": 9, **HUMAN}))
     page.get_by_label("Time (d)").fill("48h")
     expect(page.locator("#ask-now")).to_contain_text("State at 2 d")
     page.get_by_role("button", name="Add a later visit").click()
@@ -79,10 +81,10 @@ def test_questions_take_a_time_and_earlier_visits(page, model, tmp_path):
     page.get_by_label("Value of HMOX1").fill("8")
     page.wait_for_url(re.compile("HMOX1=8"))
     page.reload()
-    expect_answer(page, model.query({"HMOX1": 8, "time": 4}, [{"HMOX1": 9, "time": 2}]))
+    expect_answer(page, model.query({"HMOX1": 8, "time": 4, **HUMAN}, [{"HMOX1": 9, "time": 2}]))
     page.get_by_role("button", name="At 2 d: HMOX1 9").click()
     page.wait_for_url(lambda url: "earlier" not in url)
-    expect_answer(page, model.query({"HMOX1": 8, "time": 4}))
+    expect_answer(page, model.query({"HMOX1": 8, "time": 4, **HUMAN}))
 
     page.goto(f"/p/simulated/ask?sample={OWN[2]}")
     evidence = model.evidence_of(STUDY, OWN[2])
@@ -97,10 +99,11 @@ def test_questions_take_a_time_and_earlier_visits(page, model, tmp_path):
     expect(best).to_have_text(f"{model.rank(time=4)['kl_expression'][0]:.3f}")
     page.goto("/p/simulated/knockouts")
     choose(page, "#knockouts-time", "At 4 d")
-    start = chance(model.experiment({"time": 4}).before["tolerant"], 1)
+    start = chance(model.experiment({"time": 4, **HUMAN}).before["tolerant"], 1)
     expect(page.locator("#knockouts-summary")).to_contain_text(f"starts at {start}")
 
-    new = STUDY.select(STUDY.samples.index.isin(OWN))
+    people = demo_studies()[0]
+    new = people.select(people.samples.index.isin(OWN))
     write_study(new, tmp_path / "new")
     page.goto("/p/simulated/ask?view=file")
     with page.expect_file_chooser() as chooser:

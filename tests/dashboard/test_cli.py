@@ -6,7 +6,8 @@ import pytest
 from click.testing import CliRunner
 
 from dashboard.cli import main
-from modeling import demo_study, discover_modules, fit, load_model, read_study
+from modeling import discover_modules, fit, load_model, read_study
+from modeling.simulation.demo import demo_studies
 from modeling.study import write_study
 
 
@@ -23,7 +24,7 @@ def table(*arguments):
 @pytest.fixture(scope="module")
 def study(tmp_path_factory):
     folder = tmp_path_factory.mktemp("study")
-    write_study(demo_study(), folder)
+    write_study(demo_studies()[0], folder)
     return folder
 
 

@@ -11,7 +11,7 @@ from dash import dcc, html
 from dash.development.base_component import Component
 
 from dashboard.components import icon
-from dashboard.components.hosts import UNKNOWN, host_choices
+from dashboard.components.hosts import UNKNOWN, host_choices, lacks
 from dashboard.components.variable_search import describe
 from dashboard.figures.words import amount
 from modeling import Model
@@ -96,8 +96,9 @@ def _row(
     if transform and transform.kind == COUNTS and not from_sample:
         kind = "counts at the usual depth"
     scale = _scale(marks)
-    if pd.isna(marks["typical"]):
-        kind, value = "not measured in this host", "" if value in scale else value
+    if lacks(model, host, name):
+        kind = f"not measured in {host or model.target_host}"
+        value = "" if value in ("low", "typical", "high") else value
     elif value in ("low", "typical", "high"):
         value = scale[value]
     named: dict[str, Any] = {"aria-label": f"Value of {label}"}

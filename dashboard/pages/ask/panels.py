@@ -6,6 +6,7 @@ from dash import html
 from dash.development.base_component import Component
 
 from dashboard.components import graph, hint, icon
+from dashboard.components.hosts import lacks
 from dashboard.components.question import chances
 from dashboard.components.times import STATE_NOW, time_unit
 from dashboard.components.trust import warning_notes
@@ -135,7 +136,10 @@ def expected_panel(
     model: Model, answer: Answer, evidence: dict[str, Value], name: str | None
 ) -> list[Component]:
     lines: list[Any] = []
-    if name:
+    host = model.reader.hosts[answer.verdict.batch.host]
+    if name and lacks(model, host, name):
+        lines.append(f"{describe(model, name)[1]} was not measured in {host}.")
+    elif name:
         label = describe(model, name)[1]
         value, low, high = (amount(end, 3) for end in answer.expected([name]).iloc[0])
         units = " standard deviations" * name.startswith(MODULE)

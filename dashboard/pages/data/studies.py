@@ -23,7 +23,7 @@ MEANINGS = {
     MERGED: ("Merged", "Shares its ortholog with another of this host's: the two became one."),
     OWN: ("This host only", "No counterpart in another host. It still counts for this one."),
 }
-NO_HOST = "No “host” column, so its genes are matched by their spelling. Add one to be sure."
+NO_HOST = "No “host” column, so its species is guessed from its gene symbols. Add one to be sure."
 NO_OUTCOMES = "No outcomes. If its sheet has them, choose the column below."
 ADDING = (
     "Another species, cohort or platform, with its own sample sheet and tables. Give each sheet a "

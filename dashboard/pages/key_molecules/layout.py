@@ -28,6 +28,7 @@ from dashboard.figures.answers import fitted_curves
 from dashboard.figures.style import colours
 from dashboard.pages.page import Query
 from dashboard.workspace import Project
+from dashboard.workspace.module_edits import title, titles
 from modeling import Model
 from modeling.analysis.contrast import Contrast
 from modeling.analysis.questions import MODULE
@@ -116,6 +117,7 @@ def _ranking(
         ranking = ranking.assign(id=[MODULE + name for name in ranking["module"]], leaders=leaders)
     else:
         ranking = model.rank(state=state, host=host, time=time)
+        ranking["module"] = [title(model.modules, module) for module in ranking["module"]]
         if symbols := other_symbols(model):
             ranking = ranking.assign(symbols=ranking["id"].map(symbols))
     higher = [text.removeprefix("higher in ") for text in ranking["direction"]]
@@ -193,7 +195,7 @@ def _columns(model: Model, kind: str, contrast: Contrast) -> list[dict[str, Any]
         names = [
             column("molecule", "Molecule", flex=3, minWidth=100),
             *[column("layer", "Layer", flex=2, minWidth=100)] * (len(model.molecules.by_layer) > 1),
-            column("module", "Module", minWidth=64, maxWidth=70),
+            column("module", "Module", minWidth=64, maxWidth=130 if titles(model.modules) else 70),
             *[column("symbols", "Other symbols", hide=True)] * bool(other_symbols(model)),
         ]
     columns = [

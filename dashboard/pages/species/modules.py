@@ -16,7 +16,7 @@ MOST_DRAWN = 12
 AGREEMENTS = {
     "alike": "Same direction",
     "opposite": "Opposite direction",
-    "differs": "Different size",
+    "differs": "Clearly different",
     "unclear": "Cannot tell",
 }
 ABOUT = (
@@ -40,10 +40,9 @@ def layout(project: Project, query: Query) -> list[Component]:
     effects = effects.sort_values("size", ascending=False, kind="stable").drop(columns="size")
     drawn = effects["module"].unique()[:MOST_DRAWN].tolist()
     difference = " less ".join(model.contrast.names)
-    figure = module_effects(
-        effects[effects["module"].isin(drawn)], model.variables["host"], difference
-    )
-    height = 90 + len(drawn) * max(36, 12 * effects["host"].nunique())
+    hosts = sorted(model.variables["host"], key=lambda host: host != model.target_host)
+    figure = module_effects(effects[effects["module"].isin(drawn)], hosts, difference)
+    height = 90 + len(drawn) * max(33, 11 * effects["host"].nunique())
     more = f" The table has all {len(sizes)} modules." * (len(sizes) > len(drawn))
     return [
         card(
@@ -60,9 +59,9 @@ def _summary(effects: pd.DataFrame, target: str) -> list[Component]:
     if target not in effects["host"].tolist():
         return [note(f"{target} has too few labelled subjects to compare the others with.")]
     words = {
-        "alike": "the same way in",
-        "opposite": "the opposite way in",
-        "differs": "a different size in",
+        "alike": "the same direction in",
+        "opposite": "the opposite direction in",
+        "differs": "clearly different in",
     }
     lines = []
     for host, own in effects[effects["host"] != target].groupby("host", sort=False):

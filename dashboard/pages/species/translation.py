@@ -40,7 +40,7 @@ def layout(project: Project, query: Query) -> list[Component]:
     controls = [
         dmc.Select(
             id="species-sample",
-            label=f"A sample, here of {own[sample]}",
+            label=f"Sample ({own[sample]})",
             data=choices,
             value=sample,
             searchable=True,

@@ -10,7 +10,7 @@ from dash import Dash, Input, Output, State, html
 from dash.development.base_component import Component
 
 from dashboard.components import card, error_message, graph, hint, note, stat
-from dashboard.components.hosts import clock_note, several_hosts
+from dashboard.components.hosts import clock_note, lacks, several_hosts
 from dashboard.components.navigation import PROJECT, go, href, remember
 from dashboard.components.question import chances
 from dashboard.components.times import STATE_NOW, exact, time_unit
@@ -213,6 +213,8 @@ def _seen_in_training(model: Model, subject: str, until: float) -> Component:
 
 
 def _level(model: Model, course: Course, whole: Course, name: str, host: str | None) -> Component:
+    if lacks(model, host, name):
+        return card(None, note(f"{describe(model, name)[1]} was not measured in this host."))
     levels, later = course.levels(name), whole.levels(name)
     later = later[later["time"] > levels.loc[levels["seen"], "time"].max()]
     least = pd.concat([levels["low"], levels["measured"], later["measured"]]).min()

@@ -7,7 +7,7 @@ from dash import Dash, Input, Output, State, html
 from dash.development.base_component import Component
 
 from dashboard.components import card, graph, note
-from dashboard.components.hosts import clock_note, several_hosts
+from dashboard.components.hosts import clock_note, lacks, several_hosts
 from dashboard.components.navigation import PROJECT, go, href, remember
 from dashboard.components.times import time_unit
 from dashboard.components.variable_search import describe, register_variable_search, variable_search
@@ -105,7 +105,7 @@ def level_axis(model: Model, name: str, least: float, host: str | None) -> dict[
 
 
 def _plot(model: Model, name: str, host: str, id: str) -> Component:
-    if model.ranges([name], host=host)["typical"].isna().all():
+    if lacks(model, host, name):
         return note(f"{describe(model, name)[1]} was not measured in {host}.")
     courses = model.trajectories(name, host=host)
     axis = level_axis(model, name, courses["low"].min(), host)

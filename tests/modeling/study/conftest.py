@@ -1,6 +1,10 @@
 import gzip
 
+import numpy as np
+import pandas as pd
 import pytest
+
+from modeling.study import assemble
 
 
 @pytest.fixture
@@ -13,3 +17,18 @@ def save(tmp_path):
         return tmp_path / name
 
     return save
+
+
+@pytest.fixture
+def study_of():
+    """Makes a study whose samples S1, S2… are tolerant and sensitive in turn."""
+
+    def study_of(name, host, values, layer="rna", orthologs=None, **columns):
+        table = pd.DataFrame(values, dtype=float)
+        table.index = pd.Index([f"S{row + 1}" for row in table.index], name="sample")
+        outcomes = np.resize(["tolerant", "sensitive"], len(table))
+        sheet = pd.DataFrame({"outcome": outcomes, **columns}, table.index)
+        sheet = sheet if host is None else sheet.assign(host=host)
+        return assemble(name, sheet, {layer: table}, orthologs=orthologs)
+
+    return study_of
