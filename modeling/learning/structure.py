@@ -59,10 +59,10 @@ class Graph:
 
     def leads(self, start: int, end: int) -> bool:
         """Whether a path of two or more edges runs from `start` to `end`."""
-        parents, seen = self.parents, self.parents[end] - {start}
+        parents_of, seen = self.parents.__getitem__, self.parents[end] - {start}
         front = seen
         while front:
-            front = set().union(*(parents[molecule] for molecule in front)) - seen
+            front = set().union(*map(parents_of, front)) - seen
             if start in front:
                 return True
             seen |= front
