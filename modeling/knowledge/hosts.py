@@ -11,7 +11,9 @@ HUMAN, MOUSE = "Homo sapiens", "Mus musculus"
 SYNONYMS = {
     HUMAN: "humans?|homo|hsa|9606|people|persons?|patients?|volunteers?",
     MOUSE: "mouse|mice|murine|mus|mmu|musculus|10090|house mouse",
+    "Mus spretus": "spretus",
     "Rattus norvegicus": "rats?|rattus|rno|10116",
+    "Rattus rattus": "black rats?",
     "Sus scrofa": "pigs?|swine|porcine|sus scrofa domesticus|sus domesticus|9823",
     "Macaca": "macaques?",
     "Macaca mulatta": "rhesus(?: macaques?| monkeys?)?|9544",

@@ -1,4 +1,4 @@
-"""Several studies, or several species, as one study with one name for each molecule."""
+"""Several studies, or one of several species, as one study with one name for each molecule."""
 
 from collections.abc import Sequence
 
