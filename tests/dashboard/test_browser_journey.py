@@ -85,6 +85,11 @@ def test_the_whole_journey(page, upload, tmp_path):
 
     step(page, "Network")
     button(page, "Undo").click()
+    expect(page.locator("#network-status")).to_contain_text("Calibration is due")
+    step(page, "Model")
+    expect(page.get_by_text("Calibration is due")).to_be_visible()
+    page.get_by_role("slider", name="Number of modules").press("ArrowRight")
+    button(page, "Discover modules").click()
     expect(page.locator(".sidebar")).to_contain_text("Out of date")
     for name in ("Model", "Ask", "Key molecules", "Knockouts"):
         step(page, name)

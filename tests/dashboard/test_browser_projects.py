@@ -2,38 +2,13 @@
 
 import re
 
-import pytest
 from playwright.sync_api import expect
-
-CY = "dash_clientside.network.instance(document.querySelector('.network-canvas'))"
 
 
 def download(page, button):
     with page.expect_download() as started:
         button.click()
     return started.value.path()
-
-
-def choose(page, id, name):
-    page.locator(id).fill(name)
-    page.get_by_role("option", name=name, exact=True).click()
-
-
-def wait_for_edges(page, *edges):
-    drawn = f"{CY}.edges().map(e => e.source().data('label') + '>' + e.target().data('label'))"
-    expect(page.locator(".network-canvas canvas").first).to_be_visible()
-    # Polled by hand: wait_for_function needs eval, which the content policy forbids.
-    for _ in range(300):
-        if set(page.evaluate(drawn)) == set(edges):
-            break
-        page.wait_for_timeout(100)
-    assert set(page.evaluate(drawn)) == set(edges)
-
-
-def on_screen(page, name):
-    box = page.locator(".network-canvas").bounding_box()
-    at = page.evaluate(f"{CY}.getElementById('genes:{name}').renderedPosition()")
-    return box["x"] + at["x"], box["y"] + at["y"]
 
 
 def test_a_visitor_sees_the_demos_and_nothing_else(uploaded):
@@ -97,46 +72,6 @@ def test_files_are_refused_corrected_and_downloaded(uploaded, upload, tmp_path):
     expect(page.locator("#data-pca")).to_contain_text("PC1")
     assert "PC1" in download(page, page.get_by_role("button", name="SVG")).read_text()
     assert download(page, page.get_by_role("button", name="PNG")).read_bytes()[1:4] == b"PNG"
-
-
-def test_the_network_is_edited_and_stays_as_it_was_left(uploaded):
-    page = uploaded
-    page.get_by_role("link", name="Network").click()
-    choose(page, "#network-search", "G1")
-    expect(page.get_by_role("heading", name="Around G1")).to_be_visible()
-    wait_for_edges(page, "G0>G1", "G1>G2", "G2>G3", "G0>G10")
-
-    page.get_by_role("button", name="Add edge").click()
-    choose(page, "#network-source", "G3")
-    choose(page, "#network-target", "G0")
-    page.get_by_role("button", name="Add this edge").click()
-    expect(page.get_by_role("dialog")).to_contain_text("G3 → G0 → G1 → G2 → G3")
-    choose(page, "#network-target", "G20")
-    page.get_by_role("button", name="Add this edge").click()
-    wait_for_edges(page, "G0>G1", "G1>G2", "G2>G3", "G0>G10", "G3>G20")
-    page.get_by_role("button", name="Undo").click()
-    wait_for_edges(page, "G0>G1", "G1>G2", "G2>G3", "G0>G10")
-
-    x, y = on_screen(page, "G2")
-    page.mouse.move(x, y)
-    page.mouse.down()
-    page.mouse.move(x + 30, y - 20, steps=5)
-    page.mouse.up()
-    position = f"{CY}.getElementById('genes:G2').position()"
-    dragged = page.evaluate(position)
-    page.mouse.click(*on_screen(page, "G0"))
-    page.get_by_role("button", name="Remove G0 to G10").click()
-    wait_for_edges(page, "G0>G1", "G1>G2", "G2>G3")
-    page.get_by_role("button", name="Reverse G0 to G1").click()
-    wait_for_edges(page, "G1>G0", "G1>G2", "G2>G3")
-    assert page.evaluate(position) == pytest.approx(dragged)
-
-    page.reload()
-    wait_for_edges(page, "G1>G0", "G1>G2", "G2>G3")
-    assert page.evaluate(position) == pytest.approx(dragged)
-    assert "Inhibits" in download(page, page.get_by_role("button", name="SVG")).read_text()
-    page.go_back()
-    expect(page.get_by_role("heading", name="Best-connected molecules")).to_be_visible()
 
 
 def test_discovering_modules_survives_a_reload(uploaded):

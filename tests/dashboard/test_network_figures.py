@@ -5,8 +5,10 @@ import pandas as pd
 import pytest
 
 from dashboard.components.molecule_search import options
+from dashboard.figures.layouts import LAYOUTS
 from dashboard.figures.neighbourhoods import MOST_EDGES, MOST_NODES
 from dashboard.figures.network_views import View
+from dashboard.figures.node_colours import by_level, by_separation
 from dashboard.figures.overview import sample_map
 from dashboard.figures.placement import LABEL_WIDTH
 from dashboard.figures.style import SENSITIVE, TOLERANT
@@ -32,6 +34,33 @@ def test_any_view_is_readable(graph, molecule):
     assert 2 <= len(drawing.positions) <= MOST_NODES
     assert 1 <= len(drawing.elements) - len(drawing.positions) <= MOST_EDGES
     assert_labels_apart(drawing.positions)
+
+
+@pytest.mark.parametrize("layout", LAYOUTS)
+@pytest.mark.parametrize("graph", [nx.complete_graph(40), nx.star_graph(199), nx.cycle_graph(5)])
+def test_any_layout_keeps_labels_apart(graph, layout):
+    view = View.of(MOLECULES, network(graph), None, "G0")
+    before = view.draw({}).positions
+    after = view.draw(before, layout=layout).positions
+    assert after.keys() == before.keys()
+    assert_labels_apart(after)
+
+
+def test_a_tangle_says_what_it_hides_and_opens_at_a_click():
+    view = View.of(MOLECULES, network(nx.complete_graph(12)), None, "G0")
+    assert "55 edges hidden" in view.draw({}).caption
+    assert "45 edges hidden" in view.draw({}, opened=["rna:G5"]).caption
+
+
+def test_each_colour_is_the_one_its_key_describes():
+    def described(colouring):
+        labels = {colour: label for label, colour in colouring.keys.items()}
+        return [labels[colour] for colour in colouring.colours.values()]
+
+    levels = described(by_level(pd.Series([1.5, -0.5, 0.1])))
+    assert levels == ["1 SD or more above average", "0.25 to 1 SD below", "Near average"]
+    scores = described(by_separation(pd.Series([0.5, 0.0])))
+    assert scores == ["Separation 0.5 to 2", "Separation under 0.1"]
 
 
 def test_a_new_node_moves_no_other():

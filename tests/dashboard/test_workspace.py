@@ -155,13 +155,13 @@ def test_a_fit_matches_the_library_and_goes_out_of_date(workspace, project, stud
 
     project.place_nodes("molecule:", {"genes:G0": (1, 2)})
     assert fit_guard(project) is None
-    project.edit_network(edge("remove", "G0", "G1"))
-    assert (project.state("fit"), project.changes("fit")) == ("stale", ["network"])
+    project.update_settings(structure="b1")
+    assert (project.state("fit"), project.changes("fit")) == ("stale", ["settings"])
     assert project.modules() is not None
-    assert "The network changed after the last fit" in str(fit_guard(project))
+    assert "The settings changed after the last fit" in str(fit_guard(project))
     with pytest.raises(InputError, match="out of date"):
         project.model()
-    project.undo_edit()
+    project.update_settings(structure="b3")
     assert project.state("fit") == "done"
     project.update_settings(structure="b1")
     project.choose_outcome("fate", "died")

@@ -107,7 +107,8 @@ def _dose(plan: Plan) -> Component:
 
 def _unmeasured_note(model: Model) -> Component:
     return note(
-        f"The evidence has no molecules, so this starts from the {average_host(model)} that fits it."
+        f"The evidence has no molecules, so this starts from the {average_host(model)} "
+        "that fits it."
     )
 
 
