@@ -54,7 +54,9 @@ def studies_card(project: Project, shown: Project) -> Component | None:
     head = [html.Th("Study"), html.Th("Host"), html.Th("Samples", className="number")]
     head += [html.Th(hint(*meaning), className="number") for meaning in MEANINGS.values()]
     lead = "Genes and proteins are joined under their human symbols, through orthologs."
-    if matching is None or not (matching["name"] != matching["id"].str.partition(":")[2]).any():
+    if matching is None:
+        lead = "Their molecules are matched once every study is ready."
+    elif not (matching["name"] != matching["id"].str.partition(":")[2]).any():
         lead = "Molecules are joined by name."
     body = [html.Thead(html.Tr(head)), html.Tbody(rows)]
     return card("Studies", html.Table(body, id="data-studies", className="plain"), lead=lead)

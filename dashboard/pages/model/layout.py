@@ -13,6 +13,7 @@ from dashboard.pages.model.modules import modules_card
 from dashboard.pages.model.verdict import verdict_card
 from dashboard.pages.page import Query
 from dashboard.workspace import Project
+from dashboard.workspace.hosts import of_host
 from dashboard.workspace.sources import evidence_columns
 
 LEAD = "Learn how the molecules relate to the outcome, and see how far to trust it."
@@ -104,6 +105,10 @@ def _use_time(project: Project, locked: bool) -> list[Component | None]:
     if wanted and (problem := project.time_problem()):
         text = problem.replace("(on the Model page)", "(turn off “Use time” below)")
         return [note(text, "The times cannot be read", warning=True), switch]
+    target = project.target_host()
+    if target and of_host(project.study(), target).column("time").nunique() < 2:
+        unused = f"{target} has no time course, so a model for it uses no host's times."
+        return [switch, html.P(unused, className="caution small")]
     return [switch]
 
 

@@ -40,6 +40,7 @@ def verdict_card(project: Project) -> Component:
         "Can you trust it?",
         *parts,
         html.Div([html.H3("What the fit did"), notes]),
+        lead=f"For {model.target_host}." if model.transfer else None,
         actions=[download, link_button("Ask a question", href(project.id, "ask"))],
     )
 

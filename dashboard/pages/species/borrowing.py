@@ -15,10 +15,9 @@ from dashboard.workspace import Project
 from modeling.analysis.species import Transfer
 from modeling.wording import count
 
-SHARING = {0.0: "not at all", 0.5: "in part", 0.8: "closely", 0.95: "very closely"}
 WEIGHTS = (
-    "1 is the average among subjects of the same host and outcome. One that misleads the calls "
-    "on {} counts for less: it may be atypical or mislabelled."
+    "1 is the average among subjects of the same host and outcome. Those that are hard to call "
+    "with what holds in {} count for less."
 )
 
 
@@ -53,11 +52,10 @@ def layout(project: Project, query: Query) -> list[Component | None]:
 
 
 def _sharing(transfer: Transfer) -> str:
-    how = SHARING[min(SHARING, key=lambda level: abs(level - transfer.sharing))]
-    why = "which called its held-out subjects best" if len(transfer.together) else "by assumption"
+    why = "called held-out subjects best" if len(transfer.together) else "is assumed"
     return (
-        f"The outcome's effects in {transfer.target} follow those in the other hosts {how} "
-        f"(sharing {transfer.sharing:g} of 1), {why}. Modules are found in all hosts together."
+        f"A sharing of {transfer.sharing:g} {why} (0 borrows none of the outcome's effects; 1 "
+        "takes all hosts as alike). It is a setting: Modules shows how alike they are."
     )
 
 

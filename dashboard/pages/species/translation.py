@@ -23,6 +23,7 @@ ABOUT = (
     "Values are in the other host's own units and symbols. This is the model's expectation: no "
     "subject was measured as both hosts, so it cannot be checked."
 )
+GIVEN = "Whether the sample has a measurement of this molecule or its ortholog"
 LEVEL = "Standard deviations above or below that host's average"
 
 
@@ -78,6 +79,7 @@ def _results(model: Model, study: Study, sample: str, to: str) -> list[Component
     question = Question(sample=sample)
     evidence, answer = question.evidence(model, study), question.answer(model, study)
     profile = model.translate(evidence, to, question.visits(model, study))
+    profile = profile.assign(given=["Yes" if id in evidence else "No" for id in profile["id"]])
     reading = f"The model reads this sample as {chances(answer.probabilities)}"
     if TIME in evidence:
         when = moment(float(evidence[TIME]), time_unit(model))
@@ -89,6 +91,7 @@ def _results(model: Model, study: Study, sample: str, to: str) -> list[Component
         formatted("low", "90% from", "amount"),
         formatted("high", "90% to", "amount"),
         formatted("level", "From average (SD)", "signed", headerTooltip=LEVEL, minWidth=150),
+        column("given", "In the sample", headerTooltip=GIVEN),
     ]
     return [
         html.P(f"{reading}."),
