@@ -181,8 +181,19 @@ class Reader:
                 raise InputError(f"{molecules.labels[position]} is given twice. Keep one value.")
             if mark := _mark(value):
                 value = scale.restore(scale.range.marks[mark, [position]], np.array([position]))[0]
+            elif not molecules.matches(name):
+                self._refuse_part(name, position, host)
             values[position] = _number(name, value)
         return values, activities
+
+    def _refuse_part(self, name: str, position: int, host: int) -> None:
+        """One paralog's value is not that of the gene it was merged into."""
+        merged = self.table(np.array([position]))
+        if " + " in (parts := self.own_names(merged, host)[0]):
+            raise InputError(
+                f"{name} was merged with others ({parts}). Give their counts added up, or other "
+                f"values averaged, as {merged['molecule'][0]}."
+            )
 
     def _activity(self, module: int, name: str, value: Value) -> float:
         if mark := _mark(value):

@@ -1,6 +1,7 @@
 from dataclasses import replace
 
 import numpy as np
+import pandas as pd
 import pytest
 
 from modeling import InputError, demo_study, fit, load_model
@@ -150,3 +151,21 @@ def test_the_demo_joins_three_hosts_on_their_own_clocks_and_symbols():
     assert ill.loc["Il1b", "level"] > 0.5
     assert "temperature" not in ill.index
     assert model.course(study, "fish2").states["time"].tolist() == [0, 1, 2, 4, 7]
+
+
+def test_one_paralogs_value_is_not_taken_for_the_merged_genes(hosts):
+    target, source, _ = hosts
+    pairs = pd.DataFrame({"host": "", "name": ["G1a", "G1b"], "human": "G1"})
+    table = (
+        source.layers[GENES].rename(columns={"G1": "G1a"}).assign(G1b=source.layers[GENES]["G1"])
+    )
+    mice = replace(
+        source, samples=source.samples.assign(host="mouse"), layers={GENES: table}, orthologs=pairs
+    )
+    model = fit([target, mice])
+    with pytest.raises(InputError, match=r"G1a \+ G1b.*as G1"):
+        model.query({"G1a": 8, "host": "mouse"})
+    assert (
+        model.query({"G1a": "high", "host": "mouse"}).probabilities
+        == model.query({"G1": "high", "host": "mouse"}).probabilities
+    )
