@@ -5,6 +5,7 @@
   let busy = false;
   let told = ""; // the selection that the panel shows
   let number = 0;
+  let timer = null; // runs while a click's effect on the selection settles
   let from = null; // the node that the handle is on
   let connecting = false;
 
@@ -70,7 +71,6 @@
     }, 30);
   }
 
-  let timer = null;
   function selectionChanged() {
     clearTimeout(timer);
     timer = setTimeout(() => {

@@ -1,4 +1,4 @@
-"""What the Network page can show: modules, hubs, a module, a neighbourhood, or a given few."""
+"""What the Network page can show: modules, hubs, a module, a neighbourhood, or suggestions."""
 
 import hashlib
 from collections.abc import Callable, Mapping, Sequence
@@ -37,7 +37,7 @@ class View:
     names: Mapping[str, str] = field(default_factory=dict)  # the user's, for modules
     molecule: str = ""
     module: str = ""
-    few: tuple[str, ...] = ()  # just these molecules
+    few: tuple[str, ...] = ()  # just these molecules, which the best suggestions join
 
     @classmethod
     def of(
@@ -145,7 +145,7 @@ class View:
 
     def _caption(self, nodes: list[str], own: pd.DataFrame) -> str:
         if self.few:
-            return f"{count(len(nodes), 'molecule')}."
+            return "The surest come first. Decide these to see the next."
         if self.module:
             members = self.in_module()["id"]
             shown = members.isin(nodes).sum()
@@ -172,7 +172,7 @@ class View:
         )
         positions = arrange(layout, nodes, pairs) if layout else place(nodes, pairs, positions)
         which = "" if len(modules) == len(every) else f"The {len(modules)} largest of "
-        caption = f"{which}{len(every)} groups of molecules that vary together. Click to open one."
+        caption = f"{which}{len(every)} modules. Click to open one."
         return Drawing(module_elements(modules, links, positions, paint(nodes)), positions, caption)
 
 

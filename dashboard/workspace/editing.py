@@ -30,6 +30,9 @@ class Draft:
     def __init__(self, network: Network) -> None:
         self.network = network
         self._changed: dict[Place, Edit | None] = {}
+        self._gone: list[
+            tuple[str, str]
+        ] = []  # yet to leave `_directed`, which removals never need
 
     @cached_property
     def _directed(self) -> nx.DiGraph:
@@ -60,11 +63,14 @@ class Draft:
         self._changed[place] = None if edit.action == "remove" else edit
 
     def _rewire(self, edit: Edit) -> None:
-        graph, ends = self._directed, (edit.source, edit.target)
-        graph.add_nodes_from(ends)
-        graph.remove_edges_from([ends, ends[::-1]] if edit.action != "add" else [ends])
+        ends = (edit.source, edit.target)
+        self._gone += [ends] if edit.action == "add" else [ends, (edit.target, edit.source)]
         if edit.action == "remove" or not edit.directed:
             return
+        graph = self._directed
+        graph.add_nodes_from(ends)
+        graph.remove_edges_from(self._gone)
+        self._gone.clear()
         if nx.has_path(graph, edit.target, edit.source):
             loop = [edit.source, *nx.shortest_path(graph, edit.target, edit.source)]
             raise LoopError(edit, loop, self.network.labels)

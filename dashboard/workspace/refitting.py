@@ -3,6 +3,8 @@
 from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
+from threading import Lock
+from weakref import WeakKeyDictionary
 
 from dashboard.workspace import sources
 from dashboard.workspace.contents import Contents, Edit
@@ -10,20 +12,26 @@ from dashboard.workspace.module_edits import moves_of, named
 from dashboard.workspace.network import network_of, with_network
 from modeling import Model, Study, refit
 
+_latest: WeakKeyDictionary[Model, Model] = WeakKeyDictionary()  # each saved model's last refit
+_refitting = Lock()  # a page's requests arrive together, and should share one refit
+
 
 def current(saved: Model, folder: Path, contents: Contents, edited: bool) -> Model:
     """`edited` says that the network or the modules have changed since `saved` was fitted."""
     model = saved
     if edited:
         study = with_network(sources.study_of(folder, contents), network_of(folder, contents))
-        model = _refitted(saved, study, tuple(moves_of(contents, saved.molecules).items()))
+        with _refitting:
+            model = _refitted(saved, study, tuple(moves_of(contents, saved.molecules).items()))
     names = contents.edits_of("name")
     return _with_names(model, names) if names else model
 
 
 @lru_cache(maxsize=3)
 def _refitted(saved: Model, study: Study, moves: tuple[tuple[str, str], ...]) -> Model:
-    return refit(saved, study, moves=dict(moves))
+    """Any start gives the same result, but the last refit leaves least to do."""
+    _latest[saved] = model = refit(_latest.get(saved, saved), study, moves=dict(moves))
+    return model
 
 
 @lru_cache(maxsize=3)

@@ -10,7 +10,7 @@ from dashboard.components import hint, job_button, job_progress
 from dashboard.components.navigation import href
 from dashboard.figures.neighbourhoods import best_connected, touching
 from dashboard.figures.placement import Positions
-from dashboard.pages.network.colours import separation
+from dashboard.pages.network.colours import scheme, separation
 from dashboard.pages.network.controls import Parts, button, buttons, form, heading, row
 from dashboard.pages.network.edge_details import edge_editor, edge_rows
 from dashboard.pages.network.intent import Selection
@@ -62,7 +62,10 @@ def _modules(scene: Scene) -> Parts:
         )
         for name, module in scene.view.modules().iterrows()
     ]
-    return [heading("All modules", "Each with its most typical molecules."), html.Div(rows)]
+    return [
+        heading("All modules", "Groups of molecules that vary together, and their leaders."),
+        html.Div(rows),
+    ]
 
 
 def _module(scene: Scene) -> Parts:
@@ -119,11 +122,13 @@ def _molecule(scene: Scene, molecule: str, drawn: Positions) -> Parts:
 
 
 def _separation(scene: Scene, molecule: str) -> Component | None:
-    if scene.model is None or molecule not in (scores := separation(scene.model)):
+    if scene.model is None:
         return None
     values = dcc.Link("See its values", href(scene.project.id, "key-molecules", item=molecule))
-    parts: list[Any] = [hint("Separation", SEPARATION), f" {scores[molecule]:.2f} · ", values]
-    return html.P(parts, className="small")
+    score: list[Any] = []
+    if scheme(scene) == "kl":  # otherwise every edit would wait for a ranking
+        score = [hint("Separation", SEPARATION), f" {separation(scene.model)[molecule]:.2f} · "]
+    return html.P([*score, values], className="small")
 
 
 def _neighbour_buttons(scene: Scene, molecules: list[str], drawn: Positions) -> Parts:

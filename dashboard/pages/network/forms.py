@@ -36,14 +36,15 @@ def edge_form(scene: Scene, source: str | None) -> Parts:
 def ways_out(scene: Scene, error: LoopError, wanted: Sequence[Edit]) -> Parts:
     """Each button makes the `wanted` edits, in a way that breaks this loop."""
     labels, closing, ways = scene.network.labels, error.edit, {}
+    at = wanted.index(closing)
     if scene.project.has_time():
         late = [closing.but(action="remove")] * (closing.action == "reverse")
         late += [closing.but(action="add", lag=1)]
-        others = [edit for edit in wanted if edit != closing]
-        ways["Let it act at the next visit instead"] = [*others, *late]
+        ways["Let it act at the next visit instead"] = [*wanted[:at], *late, *wanted[at + 1 :]]
     for source, target in pairwise(error.loop[1:]):
         removal = Edit(action="remove", source=source, target=target)
-        ways[f"Remove {labels[source]} → {labels[target]} to make way"] = [removal, *wanted]
+        label = f"Remove {labels[source]} → {labels[target]} to make way"
+        ways[label] = [*wanted[:at], removal, *wanted[at:]]
     options = [
         button(label, "edit", edits=[edit.model_dump() for edit in edits])
         for label, edits in ways.items()

@@ -19,6 +19,7 @@ ABOUT = (
     f"Searches {RESAMPLES} resamples of the data. An edge's confidence is the share that have it. "
     "Molecules that move together need not act on each other. Nothing changes until you accept."
 )
+MANY, SLOW = 3000, " With this many molecules it takes minutes; you can leave the page."
 STARTS = {"prior": "From this network", "blank": "From your edits only"}
 
 
@@ -28,7 +29,7 @@ def tab(scene: Scene, drawn: Positions) -> Parts:
     label = "Learn edges" if state == "todo" else "Learn again"
     starter = form("learn", choice("text", "Start", STARTS, start), submit=label)
     parts = [
-        heading("Learn edges from the data", ABOUT),
+        heading("Learn edges from the data", ABOUT + SLOW * (len(scene.network.molecules) > MANY)),
         job_progress(project, "learn"),
         note("The data has changed since the last search.") if state == "stale" else None,
         starter if project.can_edit and state != "running" else None,
