@@ -131,7 +131,8 @@ def _ranking(
 def _choices(model: Model, kind: str, state: str | None, host: str | None) -> list[Component]:
     def select(id: str, label: str, data: Any, value: str, shown: bool) -> Component:
         named: dict[str, Any] = {"aria-label": label, "display": None if shown else "none"}
-        return dmc.Select(id=id, data=data, value=value, allowDeselect=False, w=190, **named)
+        width = 180 if id == "key-host" else 220
+        return dmc.Select(id=id, data=data, value=value, allowDeselect=False, w=width, **named)
 
     contrasts = [
         {"value": s, "label": " against ".join(Contrast.of(model.states, s).names)}
