@@ -129,7 +129,12 @@ def _described(project: Project, plan: Plan) -> dict[str, str]:
 
 def _compared(project: Project) -> list[Component]:
     kept, compared = project.contents.scenarios, compare(project)
-    wrapped = {"wrapText": True, "autoHeight": True, "sortable": False, "minWidth": 150}
+    wrapped: dict[str, Any] = {
+        "wrapText": True,
+        "autoHeight": True,
+        "sortable": False,
+        "minWidth": 150,
+    }
     columns = [column("row", "", cellClass="muted", pinned="left", width=150, flex=0, **wrapped)]
     columns += [column(str(at), name, **wrapped) for at, name in enumerate(kept)]
     rows = compared.set_axis([str(at) for at in range(len(kept))], axis=1).reset_index(names="row")
