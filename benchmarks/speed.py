@@ -10,6 +10,7 @@ from typing import TypeVar
 import numpy as np
 
 from modeling import fit, read_study
+from modeling.inference.hosts import as_host
 from modeling.inference.temporal.verdicts import Call
 from modeling.inference.temporal.visits import Series
 from modeling.simulation.courses import follow, onset_states
@@ -60,12 +61,12 @@ def following(molecules: int, visits: int) -> None:
     truth = plant(molecules, modules=40, edges=2 * molecules)
     model = fit(follow(truth, onset_states(np.arange(14) % 2, 15, 3, 9), range(15)).study)
     subject = follow(truth, onset_states(np.ones(1, int), visits, 3, 9), np.linspace(0, 14, visits))
-    cases, dynamics = model.reader.study(subject.study)[0], model.dynamics
+    cases, dynamics = as_host(model.reader.study(subject.study)[0], 0), model.dynamics
     assert dynamics
 
     def calls() -> list[Call]:
-        series = Series(model.predictor, dynamics, cases, model.calibration)
-        return [Call.of(model.predictor, model.calibration, m) for m in series.moments()]
+        series = Series(model.predictor, dynamics, cases, model.calibrations[0])
+        return [Call.of(model.predictor, model.calibrations[0], m) for m in series.moments()]
 
     timed(f"{molecules} x {visits} visits: filter (s)", 0.1 * visits / 15, calls, 3)
     timed(

@@ -7,6 +7,7 @@ import json
 import os
 from collections.abc import Callable
 from dataclasses import replace
+from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -221,9 +222,14 @@ main.add_command(read_command)
 def learn_network(study: Path, ignore_network: bool, **settings: Any) -> None:
     """The edges that the data supports, surest first. Needs no outcomes."""
     edges = modeling.learn_network(
-        _read(study), prior=not ignore_network, progress=lambda stage, _: _say(stage), **settings
+        _read(study), prior=not ignore_network, progress=_each_stage_once(), **settings
     )
     _print(edges[edges["status"] != "unsupported"])
+
+
+def _each_stage_once() -> Callable[[str, float], None]:
+    say = cache(_say)
+    return lambda stage, _: say(stage)
 
 
 def _read(path: Path, **options: Any) -> "Study":

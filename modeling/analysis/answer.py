@@ -126,7 +126,7 @@ class Answer:
             elif (module := self.reader.module(name)) is not None:
                 bands[:, [column]] = means[module] + BAND * np.sqrt(variances[module])
             else:
-                molecules[column] = self.reader.find(name, batch.host)
+                molecules[column] = self.reader.find_in(name, batch.host)
         at = np.array(list(molecules.values()), dtype=int)
         spread = batch.posterior.variances(batch.host, at)
         mean, variance = blend(self.verdict.weights[..., batch.host], self._levels[..., at], spread)

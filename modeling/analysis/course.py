@@ -118,7 +118,7 @@ class Readout:
         if self.cause is not None:
             self.slopes = np.eye(parameters.load + 1)[self.cause]
             return
-        self.molecule = self.predictor.molecules.find(name)
+        self.molecule = reader.find_in(name, host)
         reach = self.response.wiring.reach[[self.molecule]]
         self.slopes = (reach @ self.response.effects).toarray()[0, : parameters.load + 1]
         self.offset = self.response.baseline[self.molecule]

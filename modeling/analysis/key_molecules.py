@@ -20,6 +20,8 @@ def rank_molecules(
     marks = predictor.scales[host].range.marks
     scores = _scores(predictor, calibration, contrast, host, marks[1:3], of_modules=False)
     names = modules.table()
+    if len(predictor.scales) > 1:  # a host is not ranked on molecules that it lacks
+        scores, names = (table[predictor.scales[host].varied] for table in (scores, names))
     return _ordered(
         pd.concat([names[["molecule", "layer", "module"]], scores, names["id"]], axis=1)
     )

@@ -89,7 +89,7 @@ class Experiment:
             self.answer.by_state(after),
             float(self._gain(after)),
             float(rests_on),
-            self._shifts(levels, np.flatnonzero(moved)),
+            self._shifts(levels, np.flatnonzero(moved & self.scale.varied)),
             self._crosses_undirected(change, moved),
             self.answer.warnings,
         )

@@ -56,6 +56,13 @@ class Reader:
             name if self.matching is None else model_name(name, own, molecules, self.matching)
         )
 
+    def find_in(self, name: str, host: int) -> int:
+        """As `find`, for a molecule whose level in this host is wanted."""
+        position = self.find(name, host)
+        if len(self.hosts) > 1 and not self.predictor.scales[host].varied[position]:
+            raise InputError(f"{name} was not measured in {self.hosts[host]}. Choose another host.")
+        return position
+
     def table(self, positions: np.ndarray) -> pd.DataFrame:
         """The columns that say which molecules these are."""
         molecules = self.predictor.molecules

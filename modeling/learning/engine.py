@@ -13,11 +13,11 @@ from modeling.learning.causes import Design, fit_causes, fit_load
 from modeling.learning.clustering import BACKGROUND, Clusters
 from modeling.learning.markers import with_lone_markers
 from modeling.learning.modules import find_clusters, with_moves
-from modeling.learning.responses import Equations, beyond_modules
+from modeling.learning.responses import Activities, Equations, beyond_modules
 from modeling.learning.settling import Settled, settle
 from modeling.learning.tables import fit_tables
 from modeling.learning.training import Training
-from modeling.learning.transfer.borrowing import Borrowing, choose_borrowing
+from modeling.learning.transfer.borrowing import Borrowing, choose_borrowing, with_target
 
 # Calls settle in two rounds of EM; telling a regulator's effect from its module's takes many more.
 ROUNDS, QUICK_ROUNDS = 20, 2
@@ -119,9 +119,10 @@ def fit_engine(
     if structure.per_host:
         responses = equations.responses(fitted, training.hosts)
     borrowing = choose_borrowing(fitted.activities.estimates, sheet, settings.seed)
-    design = Design.of(sheet, borrowing.sharing)
-    load = fit_load(training.scaled_load, design, sheet)
-    means, covariances = fit_causes(fitted.activities, load, design, sheet, borrowing.weights)
+    means, covariances = _causes(fitted.activities, training, borrowing)
+    if len(training.hosts) > 1:
+        sources = _causes(fitted.activities, training, borrowing.for_sources())[0]
+        means = with_target(sources, means, sheet, axis=2)
     fixed = indicators(len(outcomes), len(pathogens))[:, :, None].repeat(len(responses), axis=2)
     parameters = Parameters(
         fit_tables(sheet),
@@ -134,3 +135,11 @@ def fit_engine(
     return Engine(
         predictor, clusters, borrowing, fitted.activities.estimates, Start(found, settled)
     )
+
+
+def _causes(
+    activities: Activities, training: Training, borrowing: Borrowing
+) -> tuple[np.ndarray, np.ndarray]:
+    design = Design.of(training.sheet, borrowing.sharing)
+    load = fit_load(training.scaled_load, design, training.sheet)
+    return fit_causes(activities, load, design, training.sheet, borrowing.weights)

@@ -1,14 +1,16 @@
 """Edges that the data suggests, with their confidence from a bootstrap over subjects."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from concurrent.futures import Executor
 from functools import partial
+from itertools import count
+from math import ceil
 
 import numpy as np
 import pandas as pd
 
 from modeling.errors import InputError
-from modeling.learning.structure import Edge, Prior, search
+from modeling.learning.structure import ROUNDS, Edge, Prior, search
 from modeling.learning.training import Training
 from modeling.network.acyclic import make_dag
 from modeling.progress import Progress, silent
@@ -53,12 +55,21 @@ def learn_network(
         (i, j) for a, b in removed for i in molecules.matches(a) for j in molecules.matches(b)
     }
     start = Prior(frozenset(ends) if prior else fixed, fixed, frozenset(forbidden - set(ends)))
-    one = partial(_resampled_search, training.scaled, training.sheet, start, bootstrap > 0)
-    seeds, found = [(seed, number) for number in range(max(bootstrap, 1))], []
+    seeds, ticks = [(seed, number) for number in range(max(bootstrap, 1))], count(1)
+
+    def tick(steps: int = ROUNDS) -> None:
+        done = next(ticks) / steps
+        progress(f"Searching for edges ({ceil(done)} of {len(seeds)})", done / len(seeds))
+
+    one, found = (
+        partial(_resampled_search, training.scaled, training.sheet, start, bootstrap > 0),
+        [],
+    )
     progress("Searching for edges", 0.0)
-    for edges in (executor.map if executor else map)(one, seeds):
+    for edges in executor.map(one, seeds) if executor else (one(own, tick) for own in seeds):
         found.append(edges)
-        progress(f"Searching for edges ({len(found)} of {len(seeds)})", len(found) / len(seeds))
+        if executor:
+            tick(1)
     table = _tally(found, dict(zip(ends, known["directed"], strict=True)))
     table["directed"] &= (table["status"] != "new") | (bootstrap > 0)
     for end in ("source", "target"):
@@ -68,7 +79,12 @@ def learn_network(
 
 
 def _resampled_search(
-    values: np.ndarray, sheet: Sheet, prior: Prior, resample: bool, seed: tuple[int, int]
+    values: np.ndarray,
+    sheet: Sheet,
+    prior: Prior,
+    resample: bool,
+    seed: tuple[int, int],
+    tick: Callable[[], None] | None = None,
 ) -> dict[Edge, float]:
     rng, weights = np.random.default_rng(seed), sheet.sample_weights
     if resample:
@@ -76,7 +92,7 @@ def _resampled_search(
         owners = np.unique(owners, return_inverse=True)[1]
         count = owners.max() + 1
         weights = weights * np.bincount(rng.integers(count, size=count), minlength=count)[owners]
-    return search(values, weights, prior, rng)
+    return search(values, weights, prior, rng, tick)
 
 
 def _tally(found: list[dict[Edge, float]], known: dict[Edge, bool]) -> pd.DataFrame:

@@ -5,6 +5,7 @@ parents leave unexplained. A hill climb adds, removes and reverses edges among t
 not in the prior network also costs log p, since it was picked from p molecules.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -27,9 +28,16 @@ class Prior:
 
 
 def search(
-    values: np.ndarray, weights: np.ndarray, prior: Prior, rng: np.random.Generator
+    values: np.ndarray,
+    weights: np.ndarray,
+    prior: Prior,
+    rng: np.random.Generator,
+    tick: Callable[[], None] | None = None,
 ) -> dict[Edge, float]:
-    """The edges found and their weights, from samples × molecules (NaN is missing)."""
+    """The edges found and their weights, from samples × molecules (NaN is missing).
+
+    `tick` is called after each of the `ROUNDS`.
+    """
     rows = np.flatnonzero(weights)
     values, weights = values[rows].T, weights[rows]
     seen = ~np.isnan(values)
@@ -46,6 +54,8 @@ def search(
             climb.shake(rng)
             climb.to_top()
         residuals = climb.residuals()
+        if tick:
+            tick()
         if remaining:
             climb.loosen(rng)
     return climb.edges()

@@ -81,11 +81,22 @@ def _judge(edges: pd.DataFrame, ids: pd.Index, max_parents: int) -> pd.DataFrame
     )
     hubs = _best_connected_first(edges, ids)
     place = np.argsort(hubs)
+    if edges["oriented"].all() and _all_stand(
+        ordered := _best_first(edges, place), max_parents, len(ids)
+    ):
+        return ordered
     oriented, graph = _judge_oriented(edges[edges["oriented"]], place, max_parents)
     kept = oriented[(oriented["reason"] == "") & (oriented["lag"] == 0)]
     order = np.argsort(graph.parents_first(hubs.tolist()))
     free = _judge_free(_along(edges[~edges["oriented"]], order), kept, place, max_parents)
     return pd.concat([oriented, free], ignore_index=True)
+
+
+def _all_stand(edges: pd.DataFrame, max_parents: int, count: int) -> bool:
+    """Whether nothing would be set aside, as is usual after an edit to a DAG."""
+    capped = edges[~edges["by_hand"]].groupby(["target_index", "lag"]).size()
+    clean = (edges["reason"] == "").all() and not edges.duplicated([*ENDS, "lag"]).any()
+    return bool(clean and (capped <= max_parents).all() and not _on_a_cycle(edges, count).any())
 
 
 def _judge_oriented(

@@ -8,7 +8,7 @@ import pandas as pd
 from modeling.simulation.planted import plant, simulate
 from modeling.study.study import Study
 
-RELATIONS = ("related", "unrelated", "reversed")
+RELATIONS = ("related", "partly related", "unrelated", "reversed")
 SOURCE_SUBJECTS, TEST_SUBJECTS = 60, 200
 DRIFT = 0.3  # how far a related host's effects stray, in standard deviations
 
@@ -19,6 +19,7 @@ def related_hosts(subjects: int, relation: str, seed: int) -> tuple[Study, Study
     effects = target.by_outcome[1]
     theirs = {
         "related": effects + rng.normal(0, DRIFT, len(effects)),
+        "partly related": effects + rng.normal(0, 3 * DRIFT, len(effects)),
         "unrelated": np.roll(effects, len(effects) // 2),
         "reversed": -effects,
     }[relation]

@@ -43,6 +43,13 @@ def test_reversed_effects_are_not_borrowed_and_are_shown_as_opposite():
     assert transfer.effects()["agreement"].value_counts()["opposite"] == 3
 
 
+def test_a_source_without_an_effect_is_not_lent_the_targets():
+    target, source, _ = related_hosts(40, "related", 0)
+    shuffled = np.random.default_rng(0).permutation(source.samples["outcome"].to_numpy())
+    model = fit([target, replace(source, samples=source.samples.assign(outcome=shuffled))])
+    assert model.rank(host="other")["kl_expression"][0] < 0.3 < model.rank()["kl_expression"][0]
+
+
 def test_the_report_says_what_was_borrowed(model, tmp_path):
     model.save(tmp_path / "model")
     transfer = load_model(tmp_path / "model").transfer
@@ -149,7 +156,9 @@ def test_the_demo_joins_three_hosts_on_their_own_clocks_and_symbols():
     )
     ill = model.translate(model.evidence_of(study, "human2-5"), to="mouse").set_index("molecule")
     assert ill.loc["Il1b", "level"] > 0.5
-    assert "temperature" not in ill.index
+    assert "temperature" not in {*ill.index, *model.rank(host="mouse")["molecule"]}
+    with pytest.raises(InputError, match="not measured in Mus musculus"):
+        model.trajectories("temperature", host="mouse")
     assert model.course(study, "fish2").states["time"].tolist() == [0, 1, 2, 4, 7]
 
 

@@ -17,7 +17,7 @@ from dashboard.components import (
     page_frame,
     table,
 )
-from dashboard.components.hosts import borrowed_warning, clock_note, measured_in
+from dashboard.components.hosts import clock_note
 from dashboard.components.molecule_search import other_symbols
 from dashboard.components.navigation import href
 from dashboard.components.question import Question
@@ -74,7 +74,6 @@ def layout(project: Project, query: Query) -> Component:
         TITLE,
         LEAD,
         chance_warning(model),
-        borrowed_warning(model, host),
         html.Div(parts, className="with-panel"),
         dcc.Store(id="key-view", data=view),
         actions=[time_select("key-time", model, time), *_choices(model, kind, state, host)],
@@ -119,8 +118,6 @@ def _ranking(
     else:
         ranking = model.rank(state=state, host=host, time=time)
         ranking["module"] = [title(model.modules, module) for module in ranking["module"]]
-        own = ranking["id"].isin(pd.Index(model.molecules.ids)[measured_in(model, host)])
-        ranking = ranking[own].reset_index(drop=True)
         if symbols := other_symbols(model):
             ranking = ranking.assign(symbols=ranking["id"].map(symbols))
     higher = [text.removeprefix("higher in ") for text in ranking["direction"]]

@@ -7,7 +7,7 @@ from dash import Dash, Input, Output, State, html
 from dash.development.base_component import Component
 
 from dashboard.components import card, graph, note
-from dashboard.components.hosts import borrowed_warning, clock_note, lacks, several_hosts
+from dashboard.components.hosts import clock_note, lacks, several_hosts
 from dashboard.components.navigation import PROJECT, go, href, remember
 from dashboard.components.times import time_unit
 from dashboard.components.variable_search import describe, register_variable_search, variable_search
@@ -25,7 +25,7 @@ ABOUT = (
 )
 
 
-def layout(project: Project, query: Query) -> list[Component | None]:
+def layout(project: Project, query: Query) -> list[Component]:
     model = project.model()
     hosts = model.variables["host"]
     host = query["host"] if query.get("host") in hosts else model.target_host
@@ -58,7 +58,6 @@ def layout(project: Project, query: Query) -> list[Component | None]:
     top = [html.P(f"{about} {clock_note(model, host)}".strip(), className="muted"), select]
     return [
         html.Div(top, className="heading"),
-        borrowed_warning(model, host),
         html.Div(cards, className="columns"),
     ]
 

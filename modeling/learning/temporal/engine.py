@@ -1,5 +1,7 @@
 """One uncalibrated fit of the dynamic model, on the static engine's equations."""
 
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 from scipy import sparse
@@ -17,7 +19,7 @@ from modeling.learning.settling import settle
 from modeling.learning.tables import fit_tables
 from modeling.learning.temporal.courses import fit_dynamics
 from modeling.learning.training import Training
-from modeling.learning.transfer.borrowing import choose_borrowing
+from modeling.learning.transfer.borrowing import choose_borrowing, with_target
 
 MEMORY_WEIGHT = 10.0  # samples' worth of belief that a molecule's noise does not persist
 
@@ -56,6 +58,13 @@ def fit_dynamic_engine(
     )
     borrowing = choose_borrowing(fitted.activities.estimates, sheet, settings.seed)
     dynamics = fit_dynamics(fitted.activities, training.scaled_load, sheet, memory, borrowing)
+    if len(training.hosts) > 1:
+        sources = fit_dynamics(
+            fitted.activities, training.scaled_load, sheet, memory, borrowing.for_sources()
+        )
+        course = with_target(sources.course, dynamics.course, sheet, axis=0)
+        by_phase = with_target(sources.by_phase, dynamics.by_phase, sheet, axis=0)
+        dynamics = replace(dynamics, course=course, by_phase=by_phase)
     responses = equations.responses(fitted, training.hosts)
     bare = Parameters(
         fit_tables(sheet), len(clusters.activities), np.zeros(0), np.zeros(0), responses

@@ -30,6 +30,17 @@ class Borrowing:
     def none_needed(cls, sheet: Sheet) -> "Borrowing":
         return cls(1.0, np.ones(len(sheet)))
 
+    def for_sources(self) -> "Borrowing":
+        """Other hosts keep their own effects: choices made for the target would flatter them."""
+        return Borrowing(0.0, np.ones(len(self.weights)))
+
+
+def with_target(sources: np.ndarray, target: np.ndarray, sheet: Sheet, axis: int) -> np.ndarray:
+    """An array by host, with the target's part from its own fit."""
+    merged = sources.copy()
+    np.moveaxis(merged, axis, 0)[sheet.target] = np.take(target, sheet.target, axis)
+    return merged
+
 
 def choose_borrowing(estimates: np.ndarray, sheet: Sheet, seed: int) -> Borrowing:
     """`estimates` are modules × samples."""
