@@ -5,7 +5,7 @@ parents leave unexplained. A hill climb adds, removes and reverses edges among t
 not in the prior network also costs log p, since it was picked from p molecules.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
 import numpy as np
@@ -64,19 +64,30 @@ def search(
 class Graph:
     def __init__(self, count: int, prior: Prior) -> None:
         self.parents: list[set[int]] = [set() for _ in range(count)]
-        for source, target in prior.edges:
-            self.parents[target].add(source)
+        self.children: list[set[int]] = [set() for _ in range(count)]
+        self.toggle(prior.edges)
+
+    def toggle(self, edges: Iterable[Edge]) -> None:
+        """Add those that are absent, and remove those that are present."""
+        for source, target in edges:
+            self.parents[target] ^= {source}
+            self.children[source] ^= {target}
 
     def leads(self, start: int, end: int) -> bool:
-        """Whether a path of two or more edges runs from `start` to `end`."""
-        parents_of, seen = self.parents.__getitem__, self.parents[end] - {start}
-        front = seen
-        while front:
-            front = set().union(*map(parents_of, front)) - seen
-            if start in front:
-                return True
-            seen |= front
-        return False
+        """Whether a path of two or more edges runs from `start` to `end`.
+
+        It is sought from both ends, since one of them usually runs out soon.
+        """
+        seen = [self.children[start] - {end}, self.parents[end] - {start}]
+        fronts, steps = [set(side) for side in seen], (self.children, self.parents)
+        side = 0
+        while fronts[side].isdisjoint(seen[1 - side]):
+            side = len(fronts[1]) < len(fronts[0])
+            if not fronts[side]:
+                return False
+            fronts[side] = set().union(*map(steps[side].__getitem__, fronts[side])) - seen[side]
+            seen[side] |= fronts[side]
+        return True
 
 
 def _candidates(graph: Graph, profiles: np.ndarray, residuals: np.ndarray) -> np.ndarray:
@@ -188,9 +199,8 @@ class Climb:
             self.candidates[targets, slots].tolist(), targets.tolist(), strict=True
         ):
             if parents[target] == parents[source] | {source}:
-                parents[target].remove(source)
-                parents[source].add(target)
                 changed += [(source, target), (target, source)]
+                self.graph.toggle(changed[-2:])
         self._toggle(changed)
 
     def loosen(self, rng: np.random.Generator) -> None:
@@ -201,23 +211,21 @@ class Climb:
                 for shared in parents[source] & parents[target]:
                     dropped |= {(source, target), (shared, target), (shared, source)}
         free = [(s, t) for s, t in sorted(dropped) if not self.locked[t, self.slots[t][s]]]
-        for source, target in free:
-            parents[target].remove(source)
+        self.graph.toggle(free)
         self._toggle(free)
 
     def _try(self, source: int, target: int, turn: bool) -> list[Edge]:
         """Make a move unless it closes a cycle, and return the edges added or removed."""
         parents = self.graph.parents
-        if turn:
-            if self.graph.leads(source, target):
-                return []
-            parents[source].add(target)
-        elif source not in parents[target] and (
+        if turn and self.graph.leads(source, target):
+            return []
+        if source not in parents[target] and (
             target in parents[source] or self.graph.leads(target, source)
         ):
             return []
-        parents[target] ^= {source}
-        return [(source, target), (target, source)][: 1 + turn]
+        changed = [(source, target), (target, source)][: 1 + turn]
+        self.graph.toggle(changed)
+        return changed
 
     def _gains(self) -> np.ndarray:
         """Molecules × slots: the change in score from adding or dropping that candidate."""

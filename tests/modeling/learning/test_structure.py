@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given
 
 from modeling import InputError, learn_network
-from modeling.learning.structure import Prior, search
+from modeling.learning.structure import Graph, Prior, search
 from modeling.network.edges import edge_table
 from modeling.simulation.planted import plant, random_edges, simulate
 from tests.brute_force import SEEDED, seeds
@@ -98,3 +98,13 @@ def test_copies_constants_and_blanks_are_survived(study):
     assert "flat" not in {*found["source"], *found["target"]}
     with pytest.raises(InputError, match="8 samples"):
         learn_network(study.select(np.arange(3)))
+
+
+@SEEDED
+@given(seed=seeds)
+def test_indirect_paths_are_found_as_networkx_finds_them(seed):
+    dag = nx.DiGraph(np.triu(np.random.default_rng(seed).random((12, 12)) < 0.2, 1))
+    graph = Graph(12, Prior(frozenset(dag.edges)))
+    for start, end in (pair for pair in np.ndindex(12, 12) if pair[0] != pair[1]):
+        indirect = nx.restricted_view(dag, [], [(start, end)])
+        assert graph.leads(start, end) == nx.has_path(indirect, start, end)
