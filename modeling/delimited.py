@@ -1,11 +1,14 @@
-"""CSV and TSV files as people save them, read as cells of text."""
+"""Tables as people save them, read as cells of text."""
 
 import gzip
+import io
 import re
 import zipfile
 import zlib
-from dataclasses import dataclass
-from pathlib import Path
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from pathlib import Path, PurePath
 
 import numpy as np
 import pandas as pd
@@ -13,13 +16,28 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from pyarrow import csv as arrow_csv
 
+from modeling.containers import WORKBOOKS, parquet_text, workbook_text
 from modeling.errors import InputError
-from modeling.header import HeaderTest, Rows, find_header, split_top
+from modeling.header import HeaderTest, Rows, column_key, find_header, split_top
+from modeling.limits import MAX_MEGABYTES, check_bytes, check_shape
 from modeling.wording import count
 
-File = Path | zipfile.Path
 
-MAX_MEGABYTES = 500  # for one file, unpacked
+@dataclass(frozen=True)
+class Worksheet:
+    """One sheet of a workbook, which can be read wherever a file can."""
+
+    book: Path
+    sheet: str
+
+    @property
+    def name(self) -> str:
+        return self.book.name
+
+
+Entry = Path | zipfile.Path  # a file or a folder, on disk or in a zip
+File = Entry | Worksheet
+
 SAVE_AS = "Save it as 'CSV UTF-8' and try again."
 
 
@@ -32,9 +50,43 @@ class Cells:
     header: list[str]
     rows: np.ndarray  # each row's number, as a spreadsheet shows it
     text: pa.Array  # column after column
+    above: Rows = field(default_factory=list)  # the rows passed over above the header
+
+    @classmethod
+    def of(cls, file: str, rows: Rows) -> "Cells":
+        """From rows of text, the header first."""
+        text = pa.array([c for column in zip(*rows[1:], strict=True) for c in column], pa.string())
+        return cls(file, "\t", rows[0], np.arange(2, len(rows) + 1), text)
+
+    @cached_property
+    def keys(self) -> list[str]:
+        return [column_key(name) for name in self.header]
 
     def column(self, position: int) -> list[str]:
-        return self.text.slice(position * len(self.rows), len(self.rows)).to_pylist()
+        return self._column(position).to_pylist()
+
+    def series(self, position: int) -> pd.Series:
+        """One column as text, indexed by row number."""
+        return pd.Series(self.column(position), self.rows, str, self.header[position])
+
+    def with_columns(self, positions: Iterable[int]) -> "Cells":
+        kept = list(positions)
+        text = pa.concat_arrays([self._column(position) for position in kept])
+        return replace(self, header=[self.header[position] for position in kept], text=text)
+
+    def without_rows(self, dropped: Sequence[bool]) -> "Cells":
+        kept = ~np.array(dropped, dtype=bool)
+        text = self.text.filter(np.tile(kept, len(self.header)))
+        return replace(self, rows=self.rows[kept], text=text)
+
+    def with_header_as_row(self) -> "Cells":
+        """For a file that turns out to have no header."""
+        parts = [[pa.array([name]), self._column(i)] for i, name in enumerate(self.header)]
+        text = pa.concat_arrays([part for pair in parts for part in pair])
+        return replace(self, rows=np.append(len(self.above) + 1, self.rows), text=text)
+
+    def _column(self, position: int) -> pa.Array:
+        return self.text.slice(position * len(self.rows), len(self.rows))
 
     def frame(self) -> pd.DataFrame:
         """The cells as text, indexed by row number."""
@@ -43,19 +95,37 @@ class Cells:
 
 
 def as_file(path: str | File) -> File:
-    return Path(path) if isinstance(path, str) else path
+    """A zip of one file stands for that file."""
+    file = Path(path) if isinstance(path, str) else path
+    if isinstance(file, Worksheet) or not file.name.lower().endswith(".zip"):
+        return file
+    try:
+        archive = zipfile.ZipFile(file if isinstance(file, Path) else io.BytesIO(read_bytes(file)))
+    except (zipfile.BadZipFile, OSError):
+        return file
+    names = [name for name in archive.namelist() if not re.search(r"/$|(^|/)\.", name)]
+    return zipfile.Path(archive, names[0]) if len(names) == 1 else file
+
+
+def bare_name(file: File) -> PurePath:
+    """'counts.csv' for counts.csv.gz."""
+    name = PurePath(file.name)
+    return name.with_suffix("") if name.suffix.lower() in (".gz", ".zip") else name
+
+
+def suffix(file: File) -> str:
+    return bare_name(file).suffix.lower()
 
 
 def read_text(file: File, *, top_only: bool = False) -> str:
-    """The text of a UTF-8 file, which may be gzipped."""
-    data = _read_bytes(file, top_only)
-    try:
-        text = data.decode("utf-8-sig")
-    except UnicodeDecodeError as error:
-        row = data.count(b"\n", 0, error.start) + 1
-        raise InputError(f"{file.name} is not UTF-8 text (see row {row}). {SAVE_AS}") from None
-    if "\0" in text:
-        raise InputError(f"{file.name} is not UTF-8 text. {SAVE_AS}")
+    """The text of a UTF-8 file, which may be gzipped, or of a workbook or a Parquet file."""
+    if suffix(file) in WORKBOOKS:
+        sheet = file.sheet if isinstance(file, Worksheet) else None
+        text = workbook_text(file.name, read_bytes(file), sheet)
+    elif suffix(file) == ".parquet":
+        text = parquet_text(file.name, read_bytes(file), top_only)
+    else:
+        text = _decode(file.name, read_bytes(file, top_only))
     if not text or text.isspace():
         raise InputError(f"{file.name} is empty. Check that it was saved, and add it again.")
     return text
@@ -68,37 +138,49 @@ def top_rows(file: File) -> Rows:
 
 def read_cells(file: File, is_header: HeaderTest | None = None) -> Cells:
     """Titles above the header are passed over; `is_header` helps to tell which row it is."""
-    text = read_text(file)
+    return text_cells(file.name, read_text(file), is_header)
+
+
+def text_cells(file: str, text: str, is_header: HeaderTest | None = None) -> Cells:
     delimiter, top = split_top(text)
     if not any(cell.strip(",;") for row in top for cell in row):
-        raise InputError(f"{file.name} has no header at the top. Start it with the column names.")
+        raise InputError(f"{file} has no header at the top. Start it with the column names.")
     start, header = find_header(top, is_header)
-    columns, rows = _parse(file.name, text, delimiter, start + 1, len(header))
-    cells = _without_blanks(Cells(file.name, delimiter, header, rows, columns))
+    check_shape(file, text.count("\n"), len(header))
+    columns, rows = _parse(file, text, delimiter, start + 1, len(header))
+    cells = _without_blanks(Cells(file, delimiter, header, rows, columns, top[:start]))
+    pa.default_memory_pool().release_unused()
     if '"' in text:
         _check_quotes(cells)
     return cells
 
 
-def _read_bytes(file: File, top_only: bool) -> bytes:
+def read_bytes(file: File, top_only: bool = False) -> bytes:
+    file = file.book if isinstance(file, Worksheet) else file
     limit = MAX_MEGABYTES * 10**6
-    too_large = InputError(
-        f"{file.name} is over the limit of {MAX_MEGABYTES} MB a file, unpacked. "
-        "Leave out molecules that were barely detected, or round the values."
-    )
     try:
-        if isinstance(file, Path) and file.stat().st_size > limit:
-            raise too_large
+        if isinstance(file, Path):
+            check_bytes(file.name, file.stat().st_size)
         with file.open("rb") as raw:
             stream = gzip.GzipFile(fileobj=raw) if file.name.lower().endswith(".gz") else raw
             data = stream.read(2**18) + stream.readline(limit) if top_only else stream.read(limit)
-            if not top_only and stream.read(1):
-                raise too_large
+            check_bytes(file.name, len(data) + len(stream.read(1)))
     except FileNotFoundError:
         raise InputError(f"There is no file at {file}. Check the path.") from None
     except (OSError, EOFError, zlib.error, zipfile.BadZipFile, RuntimeError) as error:
         raise InputError(f"{file.name} cannot be opened ({error}). {SAVE_AS}") from None
     return data
+
+
+def _decode(file: str, data: bytes) -> str:
+    try:
+        text = data.decode("utf-8-sig")
+    except UnicodeDecodeError as error:
+        row = data.count(b"\n", 0, error.start) + 1
+        raise InputError(f"{file} is not UTF-8 text (see row {row}). {SAVE_AS}") from None
+    if "\0" in text:
+        raise InputError(f"{file} is not UTF-8 text. {SAVE_AS}")
+    return text
 
 
 def _parse(
@@ -138,8 +220,12 @@ def _parse(
                 "and check it for a stray separator or quotation mark."
             )
     rows = np.arange(table.num_rows + len(uneven)) + skip + 1
-    cells = pa.concat_arrays([chunk for column in table.columns for chunk in column.chunks])
-    return pc.utf8_trim_whitespace(cells), np.setdiff1d(rows, [row.number for row in uneven])
+    chunks = [chunk for column in table.columns for chunk in column.chunks]
+    del table, data
+    for position, chunk in enumerate(chunks):  # in place, so the cells are never held three times
+        chunks[position] = pc.utf8_trim_whitespace(chunk)
+    pa.default_memory_pool().release_unused()
+    return pa.concat_arrays(chunks), np.setdiff1d(rows, [row.number for row in uneven])
 
 
 def _check_quotes(cells: Cells) -> None:
@@ -161,4 +247,4 @@ def _without_blanks(cells: Cells) -> Cells:
     header = [name for name, keep in zip(cells.header, columns, strict=True) if keep]
     keep_all = rows.all() and columns.all()  # the usual case, which needs no copy
     text = cells.text if keep_all else cells.text.filter(np.outer(columns, rows).ravel())
-    return Cells(cells.file, cells.delimiter, header, cells.rows[rows], text)
+    return replace(cells, header=header, rows=cells.rows[rows], text=text)

@@ -21,23 +21,39 @@ THOUSANDS = {
     ",": r"^[+-]?[1-9]\d{0,2}(,\d{3})+(\.\d*)?$",
     ".": r"^[+-]?[1-9]\d{0,2}(\.\d{3})+(,\d*)?$",
 }
+PIECE = 10**6  # cells
 
 Place = Callable[[int], str]  # a cell's position -> its file, row and column, in words
 
 
 def parse_numbers(text: pa.Array, delimiter: str, place: Place) -> tuple[np.ndarray, np.ndarray]:
     """The cells as floats with NaN for missing, and a mask of those that are not finite numbers."""
-    text = _null_where(pc.is_in(pc.ascii_lower(text), pa.array(MISSING_NUMBERS)), text)
-    values = None
     if delimiter != ";":  # with semicolons, 1.234 may be over a thousand
         with suppress(pa.ArrowInvalid):
-            values = text.cast(pa.float64())
-    if values is None:
-        plain = pc.replace_substring_regex(pc.replace_substring(text, "−", "-"), SPACED, r"\1")
-        plain = _with_decimal_points(plain, delimiter, place)
-        values = _null_where(pc.invert(pc.match_substring_regex(plain, NUMBER)), plain)
-    numbers = values.cast(pa.float64()).to_numpy(zero_copy_only=False)
-    return numbers, _mask(text.is_valid()) & ~np.isfinite(numbers)
+            return _plain_numbers(text)
+    text = _without_missing(text)
+    plain = pc.replace_substring_regex(pc.replace_substring(text, "−", "-"), SPACED, r"\1")
+    plain = _with_decimal_points(plain, delimiter, place)
+    return _as_floats(_null_where(pc.invert(pc.match_substring_regex(plain, NUMBER)), plain), text)
+
+
+def _plain_numbers(text: pa.Array) -> tuple[np.ndarray, np.ndarray]:
+    """A piece at a time, as each step copies its cells."""
+    numbers, unreadable = np.empty(len(text)), np.empty(len(text), dtype=bool)
+    for start in range(0, len(text), PIECE):
+        piece = slice(start, start + PIECE)
+        given = _without_missing(text[piece])
+        numbers[piece], unreadable[piece] = _as_floats(given, given)
+    return numbers, unreadable
+
+
+def _without_missing(text: pa.Array) -> pa.Array:
+    return _null_where(pc.is_in(pc.ascii_lower(text), pa.array(MISSING_NUMBERS)), text)
+
+
+def _as_floats(plain: pa.Array, given: pa.Array) -> tuple[np.ndarray, np.ndarray]:
+    numbers = plain.cast(pa.float64()).to_numpy(zero_copy_only=False)
+    return numbers, _mask(given.is_valid()) & ~np.isfinite(numbers)
 
 
 def not_a_number(place: str, cell: str) -> InputError:

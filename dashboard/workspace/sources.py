@@ -12,13 +12,17 @@ from modeling.analysis.tolerance import Rule, derive_outcomes, has_measures
 from modeling.network.formats import read_network
 from modeling.study import Study, assemble, join_studies, read_orthologs, read_sheet, read_table
 from modeling.study.clinical import NEVER_EVIDENCE
+from modeling.study.gathering import carried_sheet
 
 NO_SHEET = (
     "Add a sample sheet: a table with one row a sample, a column called “sample” and a column "
     "of outcomes."
 )
 NO_OUTCOME = "Choose which column of the sample sheet holds the outcome"
-NO_TABLE = "Add a table of measurements, with a row for each molecule and a column for each sample."
+NO_TABLE = (
+    "Add a table of measurements, with a row for each molecule and a column for each sample. "
+    "If the sample sheet holds them too, change its kind to a table."
+)
 
 _sheet = lru_cache(maxsize=16)(read_sheet)
 _network = lru_cache(maxsize=4)(read_network)
@@ -38,9 +42,21 @@ def read(folder: Path, contents: Contents, file: DataFile) -> pd.DataFrame:
     return {"samples": _sheet, "orthologs": _orthologs}.get(file.kind, _network)(path)
 
 
+def sheet_files(contents: Contents) -> list[DataFile]:
+    """The sample sheet, or else the tables, which may carry one."""
+    return list(contents.of_kind("samples") or contents.of_kind("layer"))
+
+
 def sheet_of(folder: Path, contents: Contents) -> pd.DataFrame | None:
     """The sample sheet in the user's own words."""
-    return next((read(folder, contents, file) for file in contents.of_kind("samples")), None)
+    if sheets := contents.of_kind("samples"):
+        return read(folder, contents, sheets[0])
+    return _carried(folder, tuple(contents.of_kind("layer")))
+
+
+@lru_cache(maxsize=16)
+def _carried(folder: Path, layers: tuple[DataFile, ...]) -> pd.DataFrame | None:
+    return carried_sheet({file.layer: _table(file.within(folder), None) for file in layers})
 
 
 def study_of(folder: Path, contents: Contents) -> Study:
@@ -56,7 +72,7 @@ def study_of(folder: Path, contents: Contents) -> Study:
 
 def study_as_read(folder: Path, contents: Contents) -> Study:
     """A lone study, under its own molecule names."""
-    if missing := _missing(contents):
+    if missing := _missing(folder, contents):
         raise InputError(missing)
     settings = contents.settings
     files = tuple(file for file in contents.files if file.kind != "unused")
@@ -73,7 +89,7 @@ def check(folder: Path, contents: Contents) -> Contents:
         for file in part.files:
             if file.kind != "unused":
                 read(folder, part, file)
-        if not _missing(part):
+        if not _missing(folder, part):
             study_as_read(folder, part)
     return contents
 
@@ -99,8 +115,8 @@ def evidence_columns(study: Study, contents: Contents) -> list[str]:
     return [name for name in study.samples.columns if name not in barred]
 
 
-def _missing(contents: Contents) -> str | None:
-    if not contents.of_kind("samples"):
+def _missing(folder: Path, contents: Contents) -> str | None:
+    if sheet_of(folder, contents) is None:
         return NO_SHEET
     return None if contents.of_kind("layer") else NO_TABLE
 
@@ -131,7 +147,7 @@ def _study(
     layers = sorted(contents.of_kind("layer"), key=lambda file: file.layer)
     return assemble(
         "This project",
-        read(folder, contents, contents.of_kind("samples")[0]),
+        sheet_of(folder, contents),
         {file.layer: read(folder, contents, file) for file in layers},
         next((read(folder, contents, file) for file in contents.of_kind("network")), None),
         outcome=outcome or "outcome",

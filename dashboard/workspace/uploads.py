@@ -20,7 +20,7 @@ def keep(store: Store, project: str, path: Path) -> tuple[DataFile, ...]:
         folder = path if path.is_dir() else scratch
         found = [*data_files(folder), *ortholog_files(folder)]
         if not found:
-            raise InputError(f"{path.name} holds no CSV or TSV files.")
+            raise InputError(f"{path.name} holds no tables. Add CSV, TSV or Excel files.")
         return _keep(store, project, [Path(str(file)) for file in found])
 
 
@@ -82,7 +82,7 @@ def _settled(folder: Path, contents: Contents, files: list[DataFile]) -> Content
 def _with_fitting_settings(folder: Path, contents: Contents, files: list[DataFile]) -> Contents:
     """With these files, and without choices that name what their sheet does not have."""
     changed = contents.but(files=tuple(files))
-    if changed.of_kind("samples") == contents.of_kind("samples"):
+    if sources.sheet_files(changed) == sources.sheet_files(contents):
         return changed
     sheet, settings = sources.sheet_of(folder, changed), contents.settings
     columns = {} if sheet is None else dict(sheet.items())

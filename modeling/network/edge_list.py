@@ -1,8 +1,10 @@
 """CSV and TSV files with one row an edge."""
 
+from dataclasses import replace
+
 import pandas as pd
 
-from modeling.delimited import Cells, File, read_cells, top_rows
+from modeling.delimited import File, read_cells, top_rows
 from modeling.errors import InputError
 from modeling.header import column_key
 from modeling.network.attributes import RawEdges, interpret
@@ -56,16 +58,9 @@ def _raw_edges(file: File) -> RawEdges:
     top = top_rows(file)
     headless = is_trrust(top) and not any(map(is_network_header, top))
     cells = read_cells(file, is_trrust_row if headless else is_network_header)
-    table = cells.frame()
     if headless and len(cells.header) == len(TRRUST_HEADER):
-        first = next(number for number, row in enumerate(top, 1) if is_trrust_row(row))
-        table = _with_header_as_row(cells, first)
-    return RawEdges(cells.file, table, delimiter=cells.delimiter)
-
-
-def _with_header_as_row(cells: Cells, number: int) -> pd.DataFrame:
-    first = pd.DataFrame([cells.header], index=[number], columns=TRRUST_HEADER)
-    return pd.concat([first, cells.frame().set_axis(TRRUST_HEADER, axis=1)])
+        cells = replace(cells.with_header_as_row(), header=list(TRRUST_HEADER))
+    return RawEdges(cells.file, cells.frame(), delimiter=cells.delimiter)
 
 
 def _names(raw: RawEdges, end: str) -> pd.Series:

@@ -7,10 +7,11 @@ import pandas as pd
 from modeling.errors import InputError
 from modeling.header import column_key
 from modeling.knowledge.hosts import host_name
+from modeling.study.gathering import join_sample_files
 from modeling.study.layers import make_layer
 from modeling.study.outcomes import name_states, unify_spellings
-from modeling.study.sheet import LABEL_COLUMNS, STANDARD_COLUMNS
 from modeling.study.study import Study
+from modeling.study.usual_names import LABEL_COLUMNS, STANDARD_COLUMNS
 from modeling.wording import count, examples
 
 
@@ -34,6 +35,10 @@ def assemble(
             "row for each molecule and a column for each sample."
         )
     samples, notes = _unify_labels(_choose_outcome(sheet, outcome))
+    # A column chosen as the outcome overrules the guess.
+    guesses = sheet.attrs.get("notes", [])
+    notes += [note for note in guesses if outcome == "outcome" or "column 'outcome'" not in note]
+    samples.attrs = {}
     labels: dict[str, str] = {}
     if "outcome" in samples or tolerant is not None:
         outcomes = samples.get("outcome", pd.Series(dtype=str))
@@ -42,7 +47,7 @@ def assemble(
     if others := [column for column in samples if column not in [*STANDARD_COLUMNS, outcome]]:
         notes.append(f"Sample sheet columns kept for display only: {examples(others, 8)}.")
     layers = {}
-    for layer, table in tables.items():
+    for layer, table in join_sample_files(tables).items():
         layers[layer], layer_notes = make_layer(layer, table, samples.index.tolist())
         notes += [*layer_notes, *table.attrs.get("notes", [])]
     if network is not None:

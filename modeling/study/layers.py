@@ -5,7 +5,8 @@ import pandas as pd
 
 from modeling.errors import InputError
 from modeling.study.sample_ids import match_ids, samples_in_rows
-from modeling.study.sheet import STANDARD_COLUMNS, SUMMARIES
+from modeling.study.sheet import SUMMARIES
+from modeling.study.usual_names import STANDARD_COLUMNS
 from modeling.wording import count, examples
 
 # What Excel makes of MARCH1, SEPT2, DEC1 or OCT4: 1-Mar, Mar-01, 01-Mar-24, 2024-03-01, 3/1/2024.
@@ -24,6 +25,7 @@ def make_layer(name: str, table: pd.DataFrame, sheet: list[str]) -> tuple[pd.Dat
     if table.empty:
         raise InputError(f"There are no measurements in {what}. Remove it or add them.")
     table = table.set_axis(table.index.astype(str)).set_axis(table.columns.astype(str), axis=1)
+    table.attrs = {}
     if not samples_in_rows(what, table.index.tolist(), table.columns.tolist(), sheet):
         table = table.T
     table, sample_notes = _match_samples(what, table, sheet)
@@ -41,7 +43,6 @@ def make_layer(name: str, table: pd.DataFrame, sheet: list[str]) -> tuple[pd.Dat
     size += f", with {count(blank.sum(), 'value')} missing." if blank.any() else "."
     notes = [size, *sample_notes, *name_notes, *date_notes, *merge_notes]
     table = table.rename_axis(index="sample", columns=None)
-    table.attrs = {}
     return table, [f"{name}: {note}" for note in notes]
 
 

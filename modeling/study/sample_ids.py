@@ -9,6 +9,11 @@ from modeling.wording import examples
 
 Spelling = Callable[[str], str]
 
+FILE_ENDINGS = (
+    r"^lfq intensity |(\.(bam|sam|raw|d|mzml|wiff|dia|genes)"
+    r"|[._](sorted|htseq|counts?|profile|quant)|[._]?aligned(\.sortedbycoord)?\.out)+$"
+)
+
 
 def match_ids(table_ids: Iterable[str], sheet_ids: Iterable[str]) -> dict[str, str]:
     """Each table id's id in the sheet. A respelt id matches only if no other could."""
@@ -19,6 +24,7 @@ def match_ids(table_ids: Iterable[str], sheet_ids: Iterable[str]) -> dict[str, s
         (str.casefold, _as_r_writes),
         (_as_r_writes, str.casefold),
         (_as_number, _as_number),
+        (_without_path, _without_path),
     ]
     for in_table, in_sheet in respellings:
         if len(matched) == min(len(table), len(sheet)):
@@ -58,6 +64,12 @@ def _as_r_writes(name: str) -> str:
     """R's make.names: 1-ctrl becomes X1.ctrl."""
     prefix = "" if re.match(r"[^\W\d_]|\.(?!\d)", name) else "x"
     return prefix + re.sub(r"[^\w.]", ".", name).casefold()
+
+
+def _without_path(name: str) -> str:
+    """Tools name a sample by its file: run/S1.sorted.bam is S1."""
+    path = re.fullmatch(r".*[/\\](.*\.[A-Za-z]+)", name)
+    return re.sub(FILE_ENDINGS, "", (path[1] if path else name).casefold())
 
 
 def _as_number(name: str) -> str:

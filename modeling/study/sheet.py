@@ -2,22 +2,41 @@
 
 import pandas as pd
 
-from modeling.delimited import Cells, File, as_file, read_cells
+from modeling.delimited import Cells, File, as_file, read_text, text_cells
 from modeling.errors import InputError
 from modeling.header import column_key
 from modeling.numerals import BLANKS, number_column
+from modeling.study import geo
+from modeling.study.usual_names import (
+    ID_COLUMNS,
+    NUMBER_COLUMNS,
+    STANDARD_COLUMNS,
+    with_standard_columns,
+)
 from modeling.wording import examples
 
-ID_COLUMNS = ["sample", "sample_id", "sampleid", "sample_name", "samples"]
-LABEL_COLUMNS = ["outcome", "subject", "host", "pathogen", "batch", "holdout_group"]
-NUMBER_COLUMNS = ["load", "health"]
-STANDARD_COLUMNS = [*LABEL_COLUMNS, *NUMBER_COLUMNS, "time"]
 SUMMARIES = ["total", "grand total", "sum", "mean", "average"]  # rows that spreadsheets add
+QIIME_ROW = "#q2:"  # under the header, it gives the columns' types
 
 
 def read_sheet(path: str | File) -> pd.DataFrame:
     """Indexed by sample id. `load` and `health` are floats, all else is text; a blank is NaN."""
-    cells = read_cells(as_file(path), _is_header)
+    file = as_file(path)
+    text = read_text(file)
+    if geo.is_series_matrix(text):
+        values, described = geo.read_series_matrix(file.name, text)
+        sheet = as_sheet(Cells.of(file.name, described))
+        sheet.attrs["notes"] += [] if len(values.rows) else [geo.NO_VALUES.format(file.name)]
+        return sheet
+    cells = text_cells(file.name, text, _is_header)
+    short = cells.above[-1] if cells.above else []
+    if len(short) == len(cells.header) - 1 and all(short) and not _id_columns(cells.keys):
+        cells = text_cells(file.name, text, short.__eq__)  # from R's write.table
+    return as_sheet(cells.without_rows([name.startswith(QIIME_ROW) for name in cells.column(0)]))
+
+
+def as_sheet(cells: Cells) -> pd.DataFrame:
+    """`attrs["notes"]` says which columns stand for absent standard ones."""
     sheet = cells.frame().set_axis(_column_names(cells), axis=1)
     ids = sheet.pop("sample")
     _check_ids(ids, cells.file)
@@ -26,7 +45,9 @@ def read_sheet(path: str | File) -> pd.DataFrame:
             sheet[name] = number_column(column, cells.file, cells.delimiter)
         else:
             sheet[name] = column.mask(column.str.lower().isin(BLANKS))
-    return sheet.set_axis(pd.Index(ids, name="sample"))
+    sheet, notes = with_standard_columns(sheet.set_axis(pd.Index(ids, name="sample")))
+    sheet.attrs["notes"] = notes
+    return sheet
 
 
 def has_id_column(row: list[str]) -> bool:
@@ -37,12 +58,15 @@ def _is_header(row: list[str]) -> bool:
     return has_id_column(row) or "outcome" in map(column_key, row)
 
 
+def _id_columns(keys: list[str]) -> list[int]:
+    """Best first. R and pandas leave the column of row names unheaded."""
+    return [keys.index(key) for key in [*ID_COLUMNS, "id"] if key in keys] + [0] * (keys[0] == "")
+
+
 def _column_names(cells: Cells) -> list[str]:
     """The header, with the standard columns under their standard names."""
-    keys = [column_key(name) for name in cells.header]
-    # R and pandas leave the column of row names unheaded.
-    choices = [keys.index(key) for key in [*ID_COLUMNS, "id"] if key in keys]
-    choices += [0] if keys[0] == "" else []
+    keys = cells.keys
+    choices = _id_columns(keys)
     if not choices:
         raise InputError(
             f"{cells.file} has no column called 'sample'. Its columns are "

@@ -5,46 +5,97 @@ from collections.abc import Iterable
 import numpy as np
 import pandas as pd
 
-from modeling.delimited import SAVE_AS, Cells, File, as_file, read_cells
+from modeling.delimited import SAVE_AS, Cells, File, as_file, suffix
 from modeling.errors import InputError
-from modeling.header import column_key
 from modeling.numerals import not_a_number, parse_numbers
+from modeling.study.dialects import read_layout
+from modeling.study.h5ad import read_h5ad
+from modeling.study.layout import Layout, about_samples, headed_as_samples, tidy
+from modeling.study.long_table import is_long, pivot
 from modeling.study.sample_ids import match_ids, samples_in_rows
-from modeling.study.sheet import ID_COLUMNS
+from modeling.study.usual_names import ID_COLUMNS
 from modeling.wording import examples
+
+NUMBERED_NAMES = ("otu_id", "feature_id", "subject", "patient", "patient_id")
+
+
+class NoMeasurementsError(InputError):
+    """The table is all text, as one that only annotates molecules is."""
 
 
 def read_table(path: str | File, sample_ids: Iterable[str] | None = None) -> pd.DataFrame:
     """Samples × molecules as floats, under the file's own names, repeats included.
 
-    `sample_ids` decide which way round the file is. Without them, samples are its columns unless
-    the names are headed 'sample'. Columns of text are left out; `attrs["notes"]` says which.
+    `sample_ids` decide which way round the file is, if its format does not. Without them, samples
+    are its columns unless the names are headed 'sample'. In `attrs`, `notes` says what was left
+    out, `described` is the sample sheet that the table carries, as rows of text, and `one_sample`
+    marks one of a set of files.
     """
+    file = as_file(path)
+    if suffix(file) == ".h5ad":
+        return read_h5ad(file)
     sheet = [] if sample_ids is None else list(sample_ids)
-    cells = read_cells(as_file(path))
-    _check_shape(cells)
+    layout = read_layout(file, sheet)
+    _check_shape(layout.cells)
+    if is_long(layout.cells.header):
+        return pivot(layout.cells)
+    layout = tidy(layout, sheet)
+    _check_shape(layout.cells)
+    return _read_wide(layout, sheet)
+
+
+def _read_wide(layout: Layout, sheet: list[str]) -> pd.DataFrame:
+    cells = layout.cells
     values, unreadable = _numbers(cells)
-    has_text = np.count_nonzero(unreadable, axis=1) > 0
+    has_text = np.asarray(unreadable.any(axis=1))
     is_text = has_text & ~np.isfinite(values).any(axis=1)
-    named_by = _name_column(cells, is_text, has_text, sheet)
+    named_by = _name_column(cells, is_text, has_text, sheet) if layout.in_rows is None else 0
     names, header = cells.column(named_by), np.array(cells.header, dtype=object)
     others = np.arange(len(header)) != named_by
     others[0] &= bool(header[0])  # R's and pandas's row numbers
     _check_names(cells, named_by, others, sheet)
-    if sheet:
+    if layout.in_rows is not None:
+        in_rows = layout.in_rows
+    elif sheet:
         in_rows = samples_in_rows(cells.file, names, list(header[others]), sheet)
     else:
-        in_rows = column_key(header[named_by]) in ID_COLUMNS
+        in_rows = headed_as_samples(cells, named_by)
     if sheet and not in_rows:  # then the sheet says which columns have to be numbers
         is_text = has_text & ~pd.Index(header).isin(match_ids(header, sheet))
-    used = others & ~is_text
+    labels = others & np.array(about_samples(cells.header)) & in_rows
+    used = others & ~is_text & ~labels
     _check_numbers(cells, values, unreadable, used, names)
-    table = pd.DataFrame(values[used], header[used].tolist(), names, copy=False)
+    if layout.zero_is_missing:
+        values[values == 0] = np.nan
+    table = pd.DataFrame(_without_copy(values, used), header[used].tolist(), names, copy=False)
     table = table.T if in_rows else table
-    if (others & is_text).any():
-        left_out = examples(header[others & is_text])
-        table.attrs["notes"] = [f"{cells.file}: columns of text were left out: {left_out}."]
+    if labels.any():
+        layout = layout.noting(f"columns that describe the samples: {examples(header[labels])}.")
+    if (text := others & is_text & ~labels).any():
+        layout = layout.noting(f"columns of text were left out: {examples(header[text])}.")
+        if in_rows and 2 * len(set(names)) <= len(names):
+            raise InputError(
+                f"{cells.file} has each sample on several rows. If a row holds one molecule's "
+                "value, head the three columns 'sample', 'molecule' and 'value'."
+            )
+    described = _describe(cells, names, others & ~used) if labels.any() else layout.described
+    table.attrs = {
+        "notes": [f"{cells.file}: {note}" for note in layout.notes],
+        "described": [row for i, row in enumerate(described) if not i or row[0] in table.index],
+        "one_sample": layout.one_sample,
+    }
     return table
+
+
+def _without_copy(values: np.ndarray, used: np.ndarray) -> np.ndarray:
+    """`values[used]`, as a view in the usual case that only the first columns are left out."""
+    first = int(used.argmax())
+    return values[first:] if used[first:].all() else values[used]
+
+
+def _describe(cells: Cells, samples: list[str], columns: np.ndarray) -> list[list[str]]:
+    about = [[cells.header[i], *cells.column(i)] for i in np.flatnonzero(columns).tolist()]
+    return [list(row) for row in zip(["sample", *samples], *about, strict=True)]
 
 
 def _check_shape(cells: Cells) -> None:
@@ -77,16 +128,16 @@ def _numbers(cells: Cells) -> tuple[np.ndarray, np.ndarray]:
 
 def _name_column(cells: Cells, is_text: np.ndarray, has_text: np.ndarray, sheet: list[str]) -> int:
     """The first column, unless it holds row numbers or measurements and another holds names."""
-    keys = [column_key(name) for name in cells.header]
+    keys = cells.keys
     if headed := [keys.index(key) for key in ID_COLUMNS if key in keys]:
         return headed[0]
-    if has_text[0] or not is_text.any():
+    if has_text[0] or not is_text.any() or keys[0] in NUMBERED_NAMES:
         return 0
-    candidates = [0, *np.flatnonzero(is_text).tolist()]
+    candidates = [0, *np.flatnonzero(is_text & ~np.array(about_samples(cells.header))).tolist()]
     for column in reversed(candidates):
         if len(match_ids(cells.column(column), sheet)) > len(cells.rows) / 2:
             return column
-    return candidates[1]
+    return candidates[:2][-1]
 
 
 def _check_names(cells: Cells, named_by: int, others: np.ndarray, sheet: list[str]) -> None:
@@ -107,7 +158,7 @@ def _check_numbers(
         cell = int(column * len(names) + row)
         raise not_a_number(_place(cells, cell, names[row]), cells.text[cell].as_py())
     if np.isnan(values).all(axis=1)[used].all():
-        raise InputError(
+        raise (InputError if used.any() else NoMeasurementsError)(
             f"{cells.file} has no columns of numbers. A table of measurements has a column of "
             "names, then a column of numbers for each sample. Check that this is the right file."
         )

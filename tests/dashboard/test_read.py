@@ -35,3 +35,13 @@ def test_a_broken_file_gets_one_message(read):
     result = read("n.cyjs", "{")
     assert result.exit_code == 1
     assert result.stderr.startswith("Error: n.cyjs, line 1")
+
+
+def test_a_table_of_text_is_shown_but_is_no_layer(read):
+    result = read("genes.csv", "Table S1\nTF,family\nADNP,homeo\n")
+    assert result.stdout == "TF,family\nADNP,homeo\n"
+    assert "no measurements" in result.stderr
+
+
+def test_only_a_workbook_has_sheets(read):
+    assert "not a workbook" in read("rna.csv", "gene,S1\nIL6,1\n", "--sheet", "one").stderr

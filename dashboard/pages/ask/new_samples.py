@@ -41,7 +41,7 @@ def layout(project: Project) -> Component:
         "data-limit": UPLOAD_LIMIT,
     }
     formats = (
-        f"CSV or TSV, one table a layer ({layers}), in your study's units. Choose them together; "
+        f"One table a layer ({layers}), in your study's units. Choose them together; "
         f"a sample sheet can add the {'subject, time, ' * model.has_time}pathogen, host and load."
     )
     words = [html.Strong("Drop new samples here"), html.Span(formats, className="muted small")]

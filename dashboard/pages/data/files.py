@@ -13,9 +13,9 @@ from dashboard.figures.words import amount, moment
 from dashboard.workspace import DataFile, Project
 from modeling import InputError
 from modeling.study import Study
-from modeling.study.sheet import STANDARD_COLUMNS
 from modeling.study.times import read_times
 from modeling.study.transforms import recognise
+from modeling.study.usual_names import STANDARD_COLUMNS
 from modeling.wording import count, examples
 
 KINDS = {
@@ -117,6 +117,7 @@ def _understood(project: Project, study: Study | None, file: DataFile) -> list[s
         respelt = [n for n in (study.notes if study else ()) if n.startswith("Sample sheet,")]
         return [
             " ".join([f"{count(len(table), 'sample')}.", *columns, _times(study)]),
+            *notes,
             *respelt,
             *filter(None, [project.time_problem() if study else None]),
         ]
@@ -130,6 +131,8 @@ def _understood(project: Project, study: Study | None, file: DataFile) -> list[s
         return [used, *notes, *filter(None, [network.mismatch])]
     if study is None:
         return [f"Layer “{file.layer}”. Its samples are matched once there is a sample sheet."]
+    if file.layer not in study.layers:
+        return [f"One sample, “{table.index[0]}”, in a layer with the other files like it.", *notes]
     prefix = f"{file.layer}: "
     size, *more = [note.removeprefix(prefix) for note in study.notes if note.startswith(prefix)]
     scale = SCALES[recognise(study.layers[file.layer])]

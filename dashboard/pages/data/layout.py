@@ -21,7 +21,7 @@ from dashboard.figures.style import GREY, colours
 from dashboard.pages.data.files import file_rows
 from dashboard.pages.data.studies import studies_card, study_button
 from dashboard.pages.page import Query
-from dashboard.workspace import Project
+from dashboard.workspace import Project, sources
 from modeling import InputError
 from modeling.analysis.overview import principal_components
 from modeling.study import Study
@@ -29,8 +29,8 @@ from modeling.study.coding import MOST_STATES
 from modeling.wording import count
 
 LEAD = "Your files, and how each was understood."
-FORMATS = "CSV or TSV, gzipped or not, or a zip of a study."
-MORE_FORMATS = "CSV or TSV, or a zip of another study."
+FORMATS = "CSV, TSV, Excel, GEO, GCT, Parquet or h5ad, or a zip of a study."
+MORE_FORMATS = "Tables, or a zip of another study."
 EXAMPLES = [
     (
         "A sample sheet",
@@ -123,7 +123,8 @@ def _outcome(project: Project, study: Study) -> Component:
         change = link_button("Change or undo", derive, primary=False)
         counts = html.Div(_counts(study, states))
         return card("Outcome", counts, html.Div(change), lead="Derived from health and load.")
-    sheet = project.read(project.contents.of_kind("samples")[0])
+    sheet = sources.sheet_of(project.folder, project.contents)
+    assert sheet is not None  # there is a study
     chosen = project.settings.outcome_column or "outcome"
     columns = [c for c in sheet if 2 <= sheet[c].nunique() <= MOST_STATES or c == chosen]
     labels = [study.labels.get(state, state) for state in states]

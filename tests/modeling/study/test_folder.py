@@ -61,7 +61,8 @@ def test_one_unlabelled_sample_of_one_molecule(save, tmp_path):
 @pytest.mark.parametrize(
     ("name", "text", "message"),
     [
-        ("lipids.xlsx", "PK", "lipids.xlsx is not a kind of file that can be read"),
+        ("lipids.xlsx", "PK", "lipids.xlsx cannot be opened as a workbook"),
+        ("gut.biom", "{}", "gut.biom is not a kind of file that can be read"),
         ("lipids.csv", "", "lipids.csv is empty"),
         ("lipids.csv", "lipid,P1\nPC,1\n", "None of the samples in the sample sheet is in lipids"),
         ("rna.csv", "gene,S2\nIL6,3\n", "more than one table 'rna': rna.csv, rna.tsv.gz"),

@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
-from modeling.delimited import MAX_MEGABYTES
 from modeling.errors import InputError
+from modeling.limits import MAX_MEGABYTES
 from modeling.study import read_table
 
 SAMPLES = ["S1", "007"]
@@ -43,7 +43,10 @@ def test_numeric_names_on_both_sides(save):
 
 def test_columns_of_text_are_named_in_a_note(save):
     table = read_table(save("rna.csv", SAVED_AS["annotation"]), SAMPLES)
-    assert table.attrs["notes"] == ["rna.csv: columns of text were left out: chr, about."]
+    assert table.attrs["notes"] == [
+        "rna.csv: columns about the molecules were left out: chr.",
+        "rna.csv: columns of text were left out: about.",
+    ]
 
 
 @pytest.mark.parametrize(
