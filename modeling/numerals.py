@@ -56,6 +56,24 @@ def _as_floats(plain: pa.Array, given: pa.Array) -> tuple[np.ndarray, np.ndarray
     return numbers, _mask(given.is_valid()) & ~np.isfinite(numbers)
 
 
+def refuse_thousands_points(text: pa.Array, numbers: np.ndarray, place: Place) -> None:
+    """Among counts that are all under 1,000, a 1.909 is likelier a German 1,909 than a fraction."""
+    if (numbers >= 1000).any() or 2 * np.count_nonzero(numbers % 1 > 0) >= np.sum(numbers > 0):
+        return
+    points = _mask(pc.match_substring(text, ".")) & np.isfinite(numbers)
+    grouped = pc.match_substring_regex(text.filter(points), THOUSANDS["."])
+    if pc.all(grouped).as_py() and 2 * points.sum() < np.sum(numbers > 0):
+        first = int(points.argmax())
+        raise _ambiguous(place(first), text[first].as_py())
+
+
+def _ambiguous(place: str, cell: str) -> InputError:
+    return InputError(
+        f"{place}: '{cell}' could have a decimal mark or a thousands separator. "
+        "Save the file with commas between cells, decimal points and no thousands separators."
+    )
+
+
 def not_a_number(place: str, cell: str) -> InputError:
     if cell.casefold().lstrip("+-") in ("inf", "infinity"):
         return InputError(
@@ -102,10 +120,7 @@ def _with_decimal_points(text: pa.Array, delimiter: str, place: Place) -> pa.Arr
         marks = _likely_decimal_mark(numbers, has, delimiter)
     if not marks:
         first = int((has[","] | has["."]).argmax())
-        raise InputError(
-            f"{place(first)}: '{text[first]}' could have a decimal mark or a thousands separator. "
-            "Save the file with commas between cells, decimal points and no thousands separators."
-        )
+        raise _ambiguous(place(first), text[first].as_py())
     thousands = "," if marks == ["."] else "."
     return pc.replace_substring(pc.replace_substring(numbers, thousands, ""), ",", ".")
 

@@ -13,6 +13,7 @@ from modeling.network.formats import read_network
 from modeling.study import Study, assemble, join_studies, read_orthologs, read_sheet, read_table
 from modeling.study.clinical import NEVER_EVIDENCE
 from modeling.study.gathering import carried_sheet
+from modeling.study.usual_names import stands_in
 
 NO_SHEET = (
     "Add a sample sheet: a table with one row a sample, a column called “sample” and a column "
@@ -112,7 +113,11 @@ def evidence_columns(study: Study, contents: Contents) -> list[str]:
     """The sheet's columns that may count as evidence: none that any study takes outcomes from."""
     outcomes = [part.settings.outcome_column for part in contents.parts().values()]
     barred = (*NEVER_EVIDENCE, *outcomes, *study.defining, *["study"] * bool(contents.studies))
-    return [name for name in study.samples.columns if name not in barred]
+    return [
+        name
+        for name in study.samples.columns
+        if name not in barred and not stands_in(name, study.notes)
+    ]
 
 
 def _missing(folder: Path, contents: Contents) -> str | None:

@@ -131,6 +131,8 @@ def _metabolon(layout: Layout) -> Layout:
     columns = [cells.keys.index("biochemical"), *range(start + 1, width)]
     kept = replace(cells.with_columns(columns), header=["metabolite", *samples])
     others = [(row + [""] * width)[start:width] for row in lines.values() if row is not ids]
+    if cells.keys[start].startswith("group") and "group" not in lines:
+        others.append(["group", *cells.header[start + 1 :]])
     described = [list(row) for row in zip(["sample", *samples], *others, strict=True)]
     note = f"metabolites are named by BIOCHEMICAL, and samples by {ids[start]}."
     return Layout(kept, in_rows=False, described=described).noting(note)

@@ -32,7 +32,8 @@ def read_sheet(path: str | File) -> pd.DataFrame:
     short = cells.above[-1] if cells.above else []
     if len(short) == len(cells.header) - 1 and all(short) and not _id_columns(cells.keys):
         cells = text_cells(file.name, text, short.__eq__)  # from R's write.table
-    return as_sheet(cells.without_rows([name.startswith(QIIME_ROW) for name in cells.column(0)]))
+    ids = cells.column([*_id_columns(cells.keys), 0][0])
+    return as_sheet(cells.without_rows([name.startswith(QIIME_ROW) for name in ids]))
 
 
 def as_sheet(cells: Cells) -> pd.DataFrame:

@@ -7,7 +7,7 @@ import pandas as pd
 
 from modeling.delimited import SAVE_AS, Cells, File, as_file, suffix
 from modeling.errors import InputError
-from modeling.numerals import not_a_number, parse_numbers
+from modeling.numerals import not_a_number, parse_numbers, refuse_thousands_points
 from modeling.study.dialects import read_layout
 from modeling.study.h5ad import read_h5ad
 from modeling.study.layout import Layout, about_samples, headed_as_samples, tidy
@@ -122,6 +122,10 @@ def _numbers(cells: Cells) -> tuple[np.ndarray, np.ndarray]:
     except InputError:
         first = np.full(height, np.nan), np.full(height, True)
     rest = parse(height, len(cells.text), cells.delimiter)
+    if cells.delimiter == "\t":  # which Excel writes in any language
+        refuse_thousands_points(
+            cells.text[height:], rest[0], lambda cell: _place(cells, height + cell)
+        )
     values, unreadable = (np.concatenate(pair) for pair in zip(first, rest, strict=True))
     return values.reshape(-1, height), unreadable.reshape(-1, height)
 

@@ -1,5 +1,7 @@
 """The usual names of a sample sheet's columns."""
 
+from collections.abc import Iterable
+
 import pandas as pd
 
 from modeling.header import column_key
@@ -21,7 +23,13 @@ USUAL_NAMES = {  # the earlier wins
     "host": ["species", "organism"],
     "time": list(TIME_UNITS),
 }
+STANDS_IN = "the column '{}' stands for it."
 PLAIN_NUMBER = r"[-+]?\d+(?:[.,]\d+)?"
+
+
+def stands_in(column: str, notes: Iterable[str]) -> bool:
+    """Whether a study's notes say that a standard column is a copy of this one."""
+    return any(note.endswith(STANDS_IN.format(column)) for note in notes)
 
 
 def with_standard_columns(sheet: pd.DataFrame) -> tuple[pd.DataFrame, list[str]]:
@@ -44,5 +52,5 @@ def with_standard_columns(sheet: pd.DataFrame) -> tuple[pd.DataFrame, list[str]]
                 continue
             column = column.mask(column.str.fullmatch(PLAIN_NUMBER), column + TIME_UNITS[found[0]])
         sheet = sheet.assign(**{standard: column})
-        notes.append(f"With no column '{standard}', the column '{names[found[0]]}' stands for it.")
+        notes.append(f"With no column '{standard}', {STANDS_IN.format(names[found[0]])}")
     return sheet, notes

@@ -10,6 +10,7 @@ import pytest
 from dashboard.components import fit_guard
 from dashboard.workspace import OWNER, Contents, Edit, Workspace
 from dashboard.workspace.errors import AccessError
+from dashboard.workspace.sources import evidence_columns
 from modeling import InputError, fit, read_study
 
 
@@ -234,3 +235,21 @@ def test_a_newer_or_damaged_export_is_refused(workspace, project, tmp_path, chan
     with pytest.raises(InputError, match=message):
         workspace.import_project(tmp_path / "new.zip", OWNER)
     assert len(workspace.projects(OWNER)) == 1
+
+
+def test_a_table_that_describes_its_samples_needs_no_sheet(workspace, tmp_path):
+    project = workspace.create("Plasma", OWNER)
+    project.add_file(written(tmp_path, "plasma.csv", "Sample,A,B\nClass,ill,well\nurea,1,2\n"))
+    assert "Class" not in evidence_columns(project.study(), project.contents)
+    project.choose_outcome("Class", "well")
+    assert project.study().column("outcome").to_dict() == {"A": "sensitive", "B": "tolerant"}
+    project.add_file(written(tmp_path, "samples.csv", "sample,outcome\nA,x\nB,y\n"))
+    assert project.study().column("outcome").to_dict() == {"A": "x", "B": "y"}
+
+
+def test_counts_in_a_file_for_each_sample_are_one_layer(workspace, tmp_path):
+    project = workspace.create("Counts", OWNER)
+    project.add_file(written(tmp_path, "A.txt", "IL6\t1\nTNF\t3\n"))
+    project.add_file(written(tmp_path, "samples.csv", "sample,outcome\nA,x\nB,y\n"))
+    project.add_file(written(tmp_path, "B.txt", "IL6\t2\nTNF\t4\n"))
+    assert project.study().layers["transcriptome"].to_numpy().tolist() == [[1, 3], [2, 4]]

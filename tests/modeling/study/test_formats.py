@@ -125,6 +125,7 @@ def test_a_series_matrix_without_values_is_a_sheet(save):
         ("sample|gene|value\nS1|IL6|1\nS1|IL6|2\n", "row 3, gives a second value for IL6"),
         ("sample|gene|count|value\nS1|IL6|1|2\n", "several columns that could hold the values"),
         ("sample|what|level\nS1|IL6|1\nS1|TNF|2\n", "each sample on several rows"),
+        ("gene|S1|S2\nIL6|17|1.909\nTNF|3|4\n", "'1.909' could have a decimal mark or a"),
         ("N_unmapped|1|1|1\nIL6|5|2|3\n", "STAR's counts"),
         ("gene|S1|S2\nIL6|ND|ND\nTNF|3|4\n", "'ND' is not a number"),
         pytest.param("a|b\n" + "\n" * MAX_ROWS, "over the limit of 5,000,000", id="rows"),
@@ -149,7 +150,9 @@ def test_a_workbook_gives_the_sheet_that_holds_a_table(workbook):
 
 def test_an_error_in_a_workbook_is_not_taken_for_a_blank(workbook):
     with pytest.raises(InputError, match=r"row 2 \(IL6\), column 'S2': '#DIV/0!'"):
-        read_table(workbook("rna.xlsx", a=[["gene", "S1", "S2"], ["IL6", 1, "#DIV/0!"]]))
+        read_table(
+            workbook("rna.xlsx", a=[["gene", "S1", "S2"], ["IL6", 1, "#DIV/0!"]]), ["S1", "S2"]
+        )
 
 
 def test_parquet_and_a_zip_of_one_file(tmp_path):
