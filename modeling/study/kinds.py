@@ -75,6 +75,8 @@ def _heads_a_sheet(row: list[str], below: Rows) -> bool:
         return has_id_column(row) or column_key(row[0]) in ("", "id")
     if is_network_header(row) and not has_id_column(row):
         return False  # R and pandas put unheaded row numbers before an edge list too
+    if below and about_samples(below[0][:1])[0]:
+        return False  # a row of labels, under a header of samples
     numeric = [looks_numeric(cell) for cells in below for cell in cells[1:] if cell]
     named = has_id_column(row) or not row[0]
     return named and bool(numeric) and 2 * sum(numeric) <= len(numeric)
