@@ -14,8 +14,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 import modeling
-from dashboard.printing import print_table as _print
-from dashboard.printing import say as _say
+from dashboard.printing import print_table, say
 from dashboard.read import read as read_command
 from modeling import InputError
 
@@ -99,7 +98,7 @@ def fit(
         )
     read = [_read(study, tolerant=tolerant, outcome=outcome) for study in studies]
     data = join_studies(read)
-    _say(
+    say(
         *(
             note
             for note in data.notes
@@ -108,9 +107,9 @@ def fit(
     )
     if network:
         data = replace(data, network=edge_table() if network == "none" else read_network(network))
-    model = modeling.fit(data, clinical=evidence, progress=lambda stage, _: _say(stage), **settings)
+    model = modeling.fit(data, clinical=evidence, progress=lambda stage, _: say(stage), **settings)
     model.save(output)
-    _say(*model.notes, *([model.accuracy.sentence] if model.accuracy else []), f"Wrote {output}.")
+    say(*model.notes, *([model.accuracy.sentence] if model.accuracy else []), f"Wrote {output}.")
 
 
 @main.command()
@@ -121,8 +120,8 @@ def predict(model: Path, study: Path, align: bool) -> None:
     """Each sample's probability of each outcome."""
     table = modeling.load_model(model).predict(_read(study), align=align)
     if warned := int((table["warning"] != "").sum()):
-        _say(f"Samples with a warning in the last column: {warned}.")
-    _print(table)
+        say(f"Samples with a warning in the last column: {warned}.")
+    print_table(table)
 
 
 @main.command()
@@ -157,7 +156,7 @@ def query(
         result["pathogen"] = answer.probabilities_of("pathogen")
     if expect:
         result["expected"] = answer.expected(list(dict.fromkeys(expect))).to_dict("index")
-    _say(*answer.warnings)
+    say(*answer.warnings)
     click.echo(json.dumps(result, indent=2))
 
 
@@ -171,8 +170,8 @@ def rank(model: Path, of_modules: bool, **where: str | None) -> None:
     """The key molecules by KL divergence, best first."""
     fitted = modeling.load_model(model)
     if fitted.accuracy and not fitted.accuracy.beats_chance:
-        _say(fitted.accuracy.sentence)
-    _print((fitted.rank_modules if of_modules else fitted.rank)(**where))
+        say(fitted.accuracy.sentence)
+    print_table((fitted.rank_modules if of_modules else fitted.rank)(**where))
 
 
 @main.command()
@@ -182,8 +181,8 @@ def rank(model: Path, of_modules: bool, **where: str | None) -> None:
 def knockout(model: Path, evidence: tuple[str, ...], earlier: Earlier) -> None:
     """Cut each edge in turn, largest effect first. Positive is toward tolerant."""
     experiment = modeling.load_model(model).experiment(_pairs(evidence), _visits(earlier))
-    _say(*experiment.answer.warnings)
-    _print(experiment.screen)
+    say(*experiment.answer.warnings)
+    print_table(experiment.screen)
 
 
 @main.command()
@@ -192,7 +191,7 @@ def knockout(model: Path, evidence: tuple[str, ...], earlier: Earlier) -> None:
 @click.option("--to", required=True, metavar="HOST", help="The host whose profile is wanted.")
 def translate(model: Path, evidence: tuple[str, ...], to: str) -> None:
     """The profile expected in another host. Give host=NAME with the evidence."""
-    _print(modeling.load_model(model).translate(_pairs(evidence), to))
+    print_table(modeling.load_model(model).translate(_pairs(evidence), to))
 
 
 @main.command()
@@ -202,7 +201,7 @@ def translate(model: Path, evidence: tuple[str, ...], to: str) -> None:
 def modules(study: Path, modules: int | None, seed: int) -> None:
     """Each molecule's module; blank is the background. Needs no outcomes."""
     found = modeling.discover_modules(_read(study), modules, seed)
-    _print(found.table()[["molecule", "layer", "module"]])
+    print_table(found.table()[["molecule", "layer", "module"]])
 
 
 main.add_command(read_command)
@@ -224,17 +223,17 @@ def learn_network(study: Path, ignore_network: bool, **settings: Any) -> None:
     edges = modeling.learn_network(
         _read(study), prior=not ignore_network, progress=_each_stage_once(), **settings
     )
-    _print(edges[edges["status"] != "unsupported"])
+    print_table(edges[edges["status"] != "unsupported"])
 
 
 def _each_stage_once() -> Callable[[str, float], None]:
-    say = cache(_say)
-    return lambda stage, _: say(stage)
+    once = cache(say)
+    return lambda stage, _: once(stage)
 
 
 def _read(path: Path, **options: Any) -> "Study":
     study = modeling.read_study(path, **options)
-    _say(*study.notes)
+    say(*study.notes)
     return study
 
 

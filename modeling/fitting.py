@@ -58,7 +58,7 @@ def fit(
     learned = learn(training, dag.edges, settings, progress, executor)
     engine, transfer = learned.engine, None
     found = Modules(study.molecules, training.samples, engine.clusters)
-    subjects = study.column("subject").fillna(study.samples.index.to_series())
+    subjects = study.subjects
     held_out = learned.held_out.assign(subject=learned.held_out["sample"].map(subjects).astype(str))
     if len(training.hosts) > 1:
         progress("Fitting the target host alone, to compare", 0.96)

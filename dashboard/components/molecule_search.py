@@ -1,5 +1,6 @@
 """Choosing one of thousands of molecules. The search runs on the server; the value is an id."""
 
+from collections.abc import Callable
 from functools import lru_cache
 from typing import Any
 
@@ -10,6 +11,7 @@ from dash.development.base_component import Component
 from dashboard.components.frame import icon
 from dashboard.components.navigation import PROJECT
 from dashboard.session import open_project
+from dashboard.workspace import Project
 from modeling import Model, Study
 from modeling.molecules import Molecules
 
@@ -66,6 +68,16 @@ def options(
 
 
 def register_search(app: Dash, id: str) -> None:
+    def find(project: Project, text: str, chosen: str | None) -> Any:
+        study = project.study()
+        return options(study.molecules, text, chosen, other_symbols(study))
+
+    register_options(app, id, find)
+
+
+def register_options(app: Dash, id: str, find: Callable[[Project, str, str | None], Any]) -> None:
+    """As she types, `find` gives the options for the text and the value already chosen."""
+
     @app.callback(
         Output(id, "data"),
         Input(id, "searchValue"),
@@ -74,5 +86,4 @@ def register_search(app: Dash, id: str) -> None:
         prevent_initial_call=True,
     )
     def search(text: str | None, chosen: str | None, project_id: str) -> Any:
-        study = open_project(project_id).study()
-        return options(study.molecules, text or "", chosen, other_symbols(study))
+        return find(open_project(project_id), text or "", chosen)

@@ -4,12 +4,17 @@ from functools import lru_cache
 from typing import Any
 
 import pandas as pd
-from dash import Dash, Input, Output, State
+from dash import Dash
 from dash.development.base_component import Component
 
-from dashboard.components.molecule_search import MOST_FOUND, molecule_search, options, other_symbols
-from dashboard.components.navigation import PROJECT
-from dashboard.session import open_project
+from dashboard.components.molecule_search import (
+    MOST_FOUND,
+    molecule_search,
+    options,
+    other_symbols,
+    register_options,
+)
+from dashboard.workspace import Project
 from dashboard.workspace.module_edits import title, titles
 from modeling import Model, Modules
 from modeling.analysis.questions import LOAD, MODULE
@@ -57,15 +62,10 @@ def variable_search(
 
 
 def register_variable_search(app: Dash, id: str, load: bool = True) -> None:
-    @app.callback(
-        Output(id, "data"),
-        Input(id, "searchValue"),
-        State(id, "value"),
-        PROJECT,
-        prevent_initial_call=True,
-    )
-    def search(text: str | None, chosen: str | None, project_id: str) -> Any:
-        return variable_options(open_project(project_id).model(), text or "", chosen, load)
+    def find(project: Project, text: str, chosen: str | None) -> Any:
+        return variable_options(project.model(), text, chosen, load)
+
+    register_options(app, id, find)
 
 
 def variable_options(

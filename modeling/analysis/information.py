@@ -18,7 +18,7 @@ def most_informative(
     weights = verdict.weights[..., batch.host].clip(1e-300)
     gaps = np.ptp([blend(w, m, 0 * m)[0] for w, m in zip(weights, levels, strict=True)], axis=0)
     gaps[batch.measured] = 0
-    gaps[np.isnan(verdict.predictor.scales[batch.host].range.spread)] = 0
+    gaps[~verdict.predictor.scales[batch.host].varied] = 0
     best = np.argsort(-gaps, kind="stable")[: max(SHORTLIST, count)]
     best = best[gaps[best] > 1e-9]
     parts = zip(

@@ -44,9 +44,7 @@ class Experiment:
             weights = weights * np.isin(np.arange(len(weights)), self.contrast.against)[:, None]
         self.profile = Profile.of(batch.posterior, weights, self.host)
         self.scale = self.predictor.scales[self.host]
-        measured = (
-            np.flatnonzero(~np.isnan(self.scale.range.spread)) if self.average else batch.measured
-        )
+        measured = np.flatnonzero(self.scale.varied) if self.average else batch.measured
         log_prior = batch.posterior.evidence.log_prior
         evidence = replace(
             batch.posterior.evidence,

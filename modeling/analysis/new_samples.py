@@ -54,8 +54,8 @@ def matching_hosts(name: str, hosts: tuple[str, ...]) -> list[int]:
 
 
 def subject_of(study: Study, subject: str) -> Study:
-    """A subject's samples. A sample with no subject is its own."""
-    own = study.column("subject").fillna(study.samples.index.to_series()) == subject
+    """A subject's samples."""
+    own = study.subjects == subject
     if not own.any():
         raise InputError(f"{study.name} has no subject called '{subject}'.")
     return study.select(own.to_numpy())

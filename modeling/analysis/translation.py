@@ -19,7 +19,7 @@ def translate(answer: Answer, host: int) -> pd.DataFrame:
     between = np.einsum("yp,ypa,ypb->ab", shares, causes - mean, causes - mean)
     covariance = between + np.tensordot(shares.sum(axis=1), posterior.covariances[:, source], 1)
     scale = predictor.scales[host]
-    at = np.flatnonzero(~np.isnan(scale.range.spread))
+    at = np.flatnonzero(scale.varied)
     effects = response.total_effects[at]
     levels = response.baseline[at] + effects @ mean
     spread = np.sqrt(response.total_noise[at] + (effects @ covariance * effects).sum(axis=1))

@@ -109,15 +109,19 @@ def fit_engine(
     fitted, settled = settle(
         equations, rounds if structure.modules else 1, start.settled if start else None
     )
-    direct = np.arange(count)
-    if structure.modules:
+    if not structure.modules:
+        direct = np.arange(count)
+    elif _only_modules(training):
+        direct = np.arange(0)
+    else:
         direct = beyond_modules(equations.unexplained(fitted), conditions[acting], sheet)
-    if len(direct) and not (structure.modules and _only_modules(training)):
+    if len(direct):
         equations.add_direct(direct, acting)
         fitted = equations.refine(fitted.activities)
-    responses = (equations.response(fitted),) * len(training.hosts)
     if structure.per_host:
         responses = equations.responses(fitted, training.hosts)
+    else:
+        responses = (equations.response(fitted),) * len(training.hosts)
     borrowing = choose_borrowing(fitted.activities.estimates, sheet, settings.seed)
     means, covariances = _causes(fitted.activities, training, borrowing)
     if len(training.hosts) > 1:

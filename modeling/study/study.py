@@ -46,6 +46,11 @@ class Study:
         index = self.samples.index
         return np.hstack([table.reindex(index).to_numpy(float) for table in self.layers.values()])
 
+    @property
+    def subjects(self) -> pd.Series:
+        """Each sample's subject by name. A sample with no subject is its own."""
+        return self.column("subject").fillna(self.samples.index.to_series())
+
     def column(self, name: str) -> pd.Series:
         """A column of the sheet; all blank if the sheet does not have it."""
         if name in self.samples:

@@ -36,7 +36,7 @@ def read_times(study: Study, unit: str | None = None) -> Times:
     """In `unit`, or else the smallest one used. Dates count from each subject's first visit."""
     typed = study.column("time").astype(str).str.strip().replace("", np.nan)
     if typed.dropna().str.fullmatch(DATE).any():
-        subjects = study.column("subject").fillna(study.samples.index.to_series())
+        subjects = study.subjects
         days = _dates(typed)
         days = (days - days.groupby(subjects).transform("min")) / pd.Timedelta(days=1)
         return Times(days.to_numpy() * _factor("d", unit, typed.dropna().iloc[0]), unit or "d")

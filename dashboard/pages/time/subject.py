@@ -101,7 +101,7 @@ def register(app: Dash) -> None:
 @lru_cache(maxsize=4)
 def _visits(model: Model, study: Study) -> pd.DataFrame:
     """The samples that have a time, in its order."""
-    subjects = study.column("subject").fillna(study.samples.index.to_series())
+    subjects = study.subjects
     times = model.reader.study(study)[0].times
     columns = {name: study.column(name) for name in ("outcome", "host")}
     visits = pd.DataFrame({"subject": subjects, "time": times, **columns})

@@ -49,7 +49,7 @@ def by_sample(study: Study, by: str | None = None) -> pd.DataFrame:
     sheet, times = Sheet.of(Study(study.name, owners, {})), np.full(len(owners), np.nan)
     with suppress(InputError):  # without times there are no paths, but all else holds
         times = read_times(study).values
-    names = study.column("subject").fillna(owners.index.to_series())
+    names = study.subjects
     columns = {
         "subject": names.groupby(sheet.subjects).transform("first"),
         "unit": sheet.groups,
