@@ -34,6 +34,7 @@ class Study:
     defining: tuple[str, ...] = ()  # columns that give derived outcomes away: never evidence
     orthologs: pd.DataFrame | None = None  # the user's own: host, name, human
     matching: pd.DataFrame | None = None  # only in a joined study
+    aliases: pd.DataFrame | None = None  # layer, given, name: the user's annotation, as applied
 
     @cached_property
     def molecules(self) -> Molecules:
