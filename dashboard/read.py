@@ -18,16 +18,13 @@ from dashboard.printing import print_table, say
 @click.option("--sheet", metavar="NAME", help="The sheet to read, of a workbook with several.")
 def read(path: Path, samples: Path | None, sheet: str | None) -> None:
     """A table, sample sheet or network as it is understood, untransformed."""
-    from modeling.containers import WORKBOOKS
-    from modeling.delimited import Worksheet, as_file, read_cells, suffix
+    from modeling.delimited import as_file, read_cells
     from modeling.network.formats import read_network
     from modeling.study import file_kind, read_sheet, read_table
     from modeling.study.table import NoMeasurementsError
     from modeling.wording import count, examples
 
-    if sheet and suffix(path) not in WORKBOOKS:
-        raise click.UsageError(f"{path.name} is not a workbook. Leave out --sheet.")
-    file = Worksheet(path, sheet) if sheet else as_file(path)
+    file = as_file(path, sheet)
     kind = file_kind(file)
     if kind == "network":
         table = read_network(file)

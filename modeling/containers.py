@@ -3,6 +3,9 @@
 import csv
 import io
 import zipfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
 from typing import Any
 
 import pyarrow as pa
@@ -16,21 +19,19 @@ from modeling.wording import examples
 WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
 
 
+def worksheets(file: Path | zipfile.Path) -> list[str]:
+    """The sheets of a workbook that are not empty. Other files have none."""
+    if not file.name.lower().endswith(WORKBOOKS):
+        return []
+    with _workbook(file.name, file.read_bytes()) as book:
+        return [name for name in book.sheet_names if _sheet(book, name).height]
+
+
 def workbook_text(file: str, data: bytes, sheet: str | None) -> str:
     """The named sheet, or else the only one that holds a table."""
-    from python_calamine import CalamineError, CalamineWorkbook
-
-    try:
-        if zipfile.is_zipfile(io.BytesIO(data)):
-            with zipfile.ZipFile(io.BytesIO(data)) as archive:
-                check_bytes(file, sum(member.file_size for member in archive.infolist()))
-        book = CalamineWorkbook.from_filelike(io.BytesIO(data))
+    with _workbook(file, data) as book:
         names = [name for name in book.sheet_names if sheet in (None, name)]
-        sheets = {n: _rows(file, book.get_sheet_by_name(n, load_merged_cells=False)) for n in names}
-    except (CalamineError, zipfile.BadZipFile):
-        raise InputError(
-            f"{file} cannot be opened as a workbook. Save it again from Excel, with no password."
-        ) from None
+        sheets = {name: _rows(file, _sheet(book, name)) for name in names}
     if not sheets:
         raise InputError(
             f"{file} has no sheet called '{sheet}'. Choose among {examples(book.sheet_names, 20)}."
@@ -62,6 +63,25 @@ def parquet_text(file: str, data: bytes, top_only: bool) -> str:
     return text.getvalue().decode()
 
 
+@contextmanager
+def _workbook(file: str, data: bytes) -> Iterator[Any]:
+    from python_calamine import CalamineError, CalamineWorkbook
+
+    try:
+        if zipfile.is_zipfile(io.BytesIO(data)):
+            with zipfile.ZipFile(io.BytesIO(data)) as archive:
+                check_bytes(file, sum(member.file_size for member in archive.infolist()))
+        yield CalamineWorkbook.from_filelike(io.BytesIO(data))
+    except (CalamineError, zipfile.BadZipFile):
+        raise InputError(
+            f"{file} cannot be opened as a workbook. Save it again from Excel, with no password."
+        ) from None
+
+
+def _sheet(book: Any, name: str) -> Any:
+    return book.get_sheet_by_name(name, load_merged_cells=False)
+
+
 def _rows(file: str, sheet: Any) -> Rows:
     check_shape(file, sheet.total_height, sheet.total_width)
     rows = sheet.to_python(skip_empty_area=False, preserve_errors=True)
@@ -80,8 +100,9 @@ def _only_table(file: str, sheets: dict[str, Rows]) -> Rows:
     tables = [name for name in filled if _is_table(sheets[name])] or filled
     if len(tables) > 1:
         raise InputError(
-            f"{file} has several sheets that could be the table: {examples(tables, 20)}. Save "
-            "each one you need as a file of its own. `crom3top read --sheet NAME` shows one."
+            f"{file} has several sheets that could be the table: {examples(tables, 20)}. Choose "
+            "one (on the Data page, or with `crom3top read --sheet NAME`), or save each one you "
+            "need as a file of its own."
         )
     return sheets[tables[0]] if tables else []
 

@@ -27,7 +27,7 @@ from modeling.wording import count
 class Worksheet:
     """One sheet of a workbook, which can be read wherever a file can."""
 
-    book: Path
+    book: Path | zipfile.Path
     sheet: str
 
     @property
@@ -94,10 +94,20 @@ class Cells:
         return pd.DataFrame(cells.T, index=self.rows, columns=self.header, dtype=str)
 
 
-def as_file(path: str | File) -> File:
-    """A zip of one file stands for that file."""
-    file = Path(path) if isinstance(path, str) else path
-    if isinstance(file, Worksheet) or not file.name.lower().endswith(".zip"):
+def as_file(path: str | File, worksheet: str | None = None) -> File:
+    """A zip of one file stands for that file, and a workbook for its `worksheet`, if given."""
+    if isinstance(path, Worksheet):
+        return path if worksheet is None else Worksheet(path.book, worksheet)
+    file = _unzipped(Path(path) if isinstance(path, str) else path)
+    if worksheet is None:
+        return file
+    if suffix(file) not in WORKBOOKS:
+        raise InputError(f"{file.name} is not a workbook, so it has no sheet '{worksheet}'.")
+    return Worksheet(file, worksheet)
+
+
+def _unzipped(file: Entry) -> Entry:
+    if not file.name.lower().endswith(".zip"):
         return file
     try:
         archive = zipfile.ZipFile(file if isinstance(file, Path) else io.BytesIO(read_bytes(file)))
@@ -136,8 +146,11 @@ def top_rows(file: File) -> Rows:
     return split_top(read_text(file, top_only=True))[1]
 
 
-def read_cells(file: File, is_header: HeaderTest | None = None) -> Cells:
+def read_cells(
+    file: File, is_header: HeaderTest | None = None, *, worksheet: str | None = None
+) -> Cells:
     """Titles above the header are passed over; `is_header` helps to tell which row it is."""
+    file = as_file(file, worksheet)
     return text_cells(file.name, read_text(file), is_header)
 
 

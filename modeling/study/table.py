@@ -23,7 +23,9 @@ class NoMeasurementsError(InputError):
     """The table is all text, as one that only annotates molecules is."""
 
 
-def read_table(path: str | File, sample_ids: Iterable[str] | None = None) -> pd.DataFrame:
+def read_table(
+    path: str | File, sample_ids: Iterable[str] | None = None, *, worksheet: str | None = None
+) -> pd.DataFrame:
     """Samples × molecules as floats, under the file's own names, repeats included.
 
     `sample_ids` decide which way round the file is, if its format does not. Without them, samples
@@ -31,7 +33,7 @@ def read_table(path: str | File, sample_ids: Iterable[str] | None = None) -> pd.
     out, `described` is the sample sheet that the table carries, as rows of text, and `one_sample`
     marks one of a set of files.
     """
-    file = as_file(path)
+    file = as_file(path, worksheet)
     if suffix(file) == ".h5ad":
         return read_h5ad(file)
     sheet = [] if sample_ids is None else list(sample_ids)

@@ -5,9 +5,10 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from modeling.delimited import Worksheet
+from modeling.containers import worksheets
 from modeling.errors import InputError
 from modeling.limits import MAX_ROWS
+from modeling.network.formats import read_network
 from modeling.study import file_kind, read_sheet, read_study, read_table
 from modeling.study.times import read_times
 
@@ -141,11 +142,20 @@ def test_a_workbook_gives_the_sheet_that_holds_a_table(workbook):
     workbook("samples.xlsx", one=[["Sample ID", "Condition"], ["S1", "ill"], ["S2", "well"]])
     check_study(workbook("rna.xlsx", about=[["By", "Ann"], ["In", "May"]], data=rows).parent)
     two = workbook("two.xlsx", raw=rows, scaled=[["gene", 69], ["IL6", 0.125]])
-    assert read_table(Worksheet(two, "scaled")).to_dict() == {"IL6": {"69": 0.125}}
+    assert read_table(two, worksheet="scaled").to_dict() == {"IL6": {"69": 0.125}}
     with pytest.raises(InputError, match=r"several sheets .*: raw, scaled"):
         read_table(two)
     with pytest.raises(InputError, match=r"no sheet called 'x'\. Choose among raw, scaled"):
-        read_table(Worksheet(two, "x"))
+        read_table(two, worksheet="x")
+
+
+def test_a_network_in_a_workbook(workbook, save):
+    edges = [["Source", "Target", "Confidence"], ["IL6", "TNF", 0.75]]
+    book = workbook("edges.xlsx", empty=[], known=edges, guessed=[edges[0], ["A", "B", 0.25]])
+    assert worksheets(book) == ["known", "guessed"]
+    assert worksheets(save("edges.csv", "source,target\nA,B\n")) == []
+    found = read_network(book, worksheet="known")
+    assert found[["source", "target", "confidence"]].to_numpy().tolist() == [edges[1]]
 
 
 def test_an_error_in_a_workbook_is_not_taken_for_a_blank(workbook):
