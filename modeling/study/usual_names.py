@@ -1,6 +1,6 @@
 """The usual names of a sample sheet's columns."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 
 import pandas as pd
 
@@ -10,6 +10,7 @@ ID_COLUMNS = ["sample", "sample_id", "sampleid", "sample_name", "samplename", "s
 LABEL_COLUMNS = ["outcome", "subject", "host", "pathogen", "batch", "holdout_group"]
 NUMBER_COLUMNS = ["load", "health"]
 STANDARD_COLUMNS = [*LABEL_COLUMNS, *NUMBER_COLUMNS, "time"]
+ROLES = ["sample", *STANDARD_COLUMNS]
 
 TIME_UNITS = {
     **dict.fromkeys(["timepoint", "time_point"], ""),
@@ -32,25 +33,30 @@ def stands_in(column: str, notes: Iterable[str]) -> bool:
     return any(note.endswith(STANDS_IN.format(column)) for note in notes)
 
 
-def with_standard_columns(sheet: pd.DataFrame) -> tuple[pd.DataFrame, list[str]]:
-    """Absent standard columns, copied from those with a usual name, and a note for each."""
+def guess_roles(sheet: pd.DataFrame, settled: Collection[str]) -> tuple[dict[str, str], list[str]]:
+    """The column with a usual name for each empty standard one, and a note for each."""
     names = {column_key(name): name for name in sheet if sheet[name].notna().any()}
     if "month" in names:  # then these are parts of a date
         names = {key: name for key, name in names.items() if key not in ("day", "hour")}
-    notes = []
+    guesses, notes = {}, []
     for standard, usual in USUAL_NAMES.items():
-        found = [key for key in usual if key in names]
-        if standard in sheet or not found:
+        found = [names[key] for key in usual if key in names]
+        if standard in names or standard in settled or not found:
             continue
-        column = sheet[names[found[0]]]
-        if standard == "time":
-            if len(found) > 1 or not column.dropna().str.contains(r"\d").all():
-                notes.append(
-                    f"The column '{column.name}' was not taken as the time, as it holds words "
-                    "or has a rival. To use one column as the time, head it 'time'."
-                )
-                continue
-            column = column.mask(column.str.fullmatch(PLAIN_NUMBER), column + TIME_UNITS[found[0]])
-        sheet = sheet.assign(**{standard: column})
-        notes.append(f"With no column '{standard}', {STANDS_IN.format(names[found[0]])}")
-    return sheet, notes
+        if standard == "time" and (
+            len(found) > 1 or not sheet[found[0]].dropna().str.contains(r"\d").all()
+        ):
+            notes.append(
+                f"The column '{found[0]}' was not taken as the time, as it holds words "
+                "or has a rival. To use one column as the time, head it 'time'."
+            )
+            continue
+        guesses[standard] = found[0]
+        notes.append(f"With no column '{standard}', {STANDS_IN.format(found[0])}")
+    return guesses, notes
+
+
+def with_time_unit(column: pd.Series) -> pd.Series:
+    """Plain numbers under a heading such as 'day' get its unit."""
+    unit = TIME_UNITS.get(column_key(str(column.name)), "")
+    return column.mask(column.str.fullmatch(PLAIN_NUMBER), column + unit)

@@ -2,6 +2,8 @@ import pytest
 
 from modeling.errors import InputError
 from modeling.study import file_kind, read_sheet
+from modeling.study.sheet import as_sheet, sheet_cells
+from modeling.study.usual_names import stands_in
 
 
 @pytest.mark.parametrize(
@@ -65,3 +67,39 @@ def test_refusals_name_the_place(save, text, message):
 )
 def test_file_kind(save, name, text, kind):
     assert file_kind(save(name, text)) == kind
+
+
+ROLES_SHEET = "Sample,GSM,group,Subject,Mouse,Titre,day,dpi\nA,g1,x,s,m1,10,1,3\nB,g2,y,s,m2,,2,4\n"
+
+
+def test_the_sheet_says_which_column_was_taken_for_what(save):
+    taken = read_sheet(save("samples.csv", ROLES_SHEET)).attrs["roles"]
+    assert taken == {"sample": "Sample", "subject": "Subject", "outcome": "group"}
+
+
+def test_each_guess_can_be_changed_or_unset(save):
+    cells, _ = sheet_cells(save("samples.csv", ROLES_SHEET))
+    chosen = {"sample": "GSM", "subject": "Mouse", "load": "Titre", "time": "dpi"}
+    sheet = as_sheet(cells, chosen | {"outcome": ""})
+    assert sheet.attrs["roles"] == chosen and "outcome" not in sheet
+    assert sheet.loc["g1", ["subject", "load", "time"]].tolist() == ["m1", 10, "3 d"]
+    assert sheet.loc["g2", ["sample (as typed)", "subject (as typed)"]].tolist() == ["B", "s"]
+    assert stands_in("Titre", sheet.attrs["notes"])
+
+
+@pytest.mark.parametrize(
+    ("roles", "message"),
+    [
+        ({"load": "Mouse"}, "row 2, column 'Mouse': 'm1' is not a number"),
+        ({"sample": "Subject"}, "the sample 's' more than once"),
+        ({"batch": "Plate"}, "no column called 'Plate'"),
+    ],
+)
+def test_a_column_that_cannot_play_its_role_is_refused(save, roles, message):
+    with pytest.raises(InputError, match=message):
+        as_sheet(sheet_cells(save("samples.csv", ROLES_SHEET))[0], roles)
+
+
+def test_an_empty_standard_column_does_not_hide_a_usual_name(save):
+    sheet = read_sheet(save("samples.csv", "sample,subject,patient\nA,,p1\nB,,p2\n"))
+    assert sheet["subject"].tolist() == ["p1", "p2"]
