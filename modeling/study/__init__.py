@@ -1,5 +1,6 @@
 """Studies, and reading them from files."""
 
+from modeling.study.annotation import read_annotation
 from modeling.study.assembly import assemble
 from modeling.study.folder import read_study, write_study
 from modeling.study.joining import join_studies
@@ -17,6 +18,7 @@ __all__ = [
     "join_studies",
     "layer_name",
     "model_name",
+    "read_annotation",
     "read_orthologs",
     "read_sheet",
     "read_study",

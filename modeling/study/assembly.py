@@ -1,6 +1,6 @@
 """A sample sheet, tables and a network put together as a Study."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 import pandas as pd
 
@@ -24,6 +24,7 @@ def assemble(
     tolerant: str | None = None,
     outcome: str = "outcome",
     orthologs: pd.DataFrame | None = None,
+    annotations: Sequence[pd.DataFrame] = (),
 ) -> Study:
     """Match each table, either way round, to the sheet, and note how all was understood.
 

@@ -11,14 +11,15 @@ from modeling.network.databases import is_trrust
 from modeling.network.edge_list import is_network_header
 from modeling.network.formats import READERS
 from modeling.study import geo
+from modeling.study.annotation import is_annotation
 from modeling.study.dialects import is_metabolon_header
 from modeling.study.layout import about_samples
 from modeling.study.long_table import is_long
 from modeling.study.sheet import QIIME_ROW, has_id_column
 
-Kind = Literal["samples", "network", "layer"]
+Kind = Literal["samples", "network", "layer", "annotation"]
 
-TEXT = (".csv", ".tsv", ".txt", ".tab", ".gct", ".out", ".sf", ".counts", ".results")
+TEXT = (".csv", ".tsv", ".txt", ".tab", ".gct", ".out", ".sf", ".counts", ".results", ".annot")
 READABLE = (*TEXT, *WORKBOOKS, ".parquet", ".h5ad", *READERS)
 SHEET_NAMES = {"samples", "sample_sheet", "samplesheet", "metadata", "sample_metadata"}
 SHEET_COLUMNS = {"outcome", "host", "pathogen", "holdout_group"}  # `time` could head a table's too
@@ -50,6 +51,8 @@ def file_kind(path: str | File) -> Kind:
     rows = [row for row in split_top(top)[1] if any(row) and len(row) <= WIDEST_SHEET]
     if any(is_metabolon_header(row) for row in rows):  # the rows above it look like a sheet's
         return "layer"
+    if is_annotation(name, rows) and not any(map(_lists_samples_or_edges, rows)):
+        return "annotation"
     for i, row in enumerate(rows):
         if is_long(row):
             return "layer"
@@ -63,6 +66,12 @@ def file_kind(path: str | File) -> Kind:
 def layer_name(path: str | File) -> str:
     """'transcriptome' for transcriptome.csv.gz."""
     return bare_name(Path(path) if isinstance(path, str) else path).stem.strip()
+
+
+def _lists_samples_or_edges(row: list[str]) -> bool:
+    keys = set(map(column_key, row))
+    sampled = any(key.startswith("sample") for key in keys) or bool(SHEET_COLUMNS & keys)
+    return sampled or is_long(row) or keys >= {"source", "target"}
 
 
 def _heads_a_sheet(row: list[str], below: Rows) -> bool:
