@@ -11,6 +11,7 @@ from sklearn.linear_model import LogisticRegressionCV
 from modeling import Study, read_study
 from modeling.learning.folds import held_out_rows
 from modeling.learning.training import Training
+from modeling.study.cases import Cases
 from modeling.study.coding import Sheet
 
 Method = Callable[[Study, Study], pd.DataFrame]  # training and test studies -> p_<state> columns
@@ -61,5 +62,7 @@ def forest(train: Study, test: Study) -> pd.DataFrame:
 
 def _standardised(train: Study, test: Study) -> tuple[Training, np.ndarray, np.ndarray]:
     training = Training.of(train)
-    new = training.scales[0].standardise(test.values, np.arange(len(test.molecules)))[0]
+    new = training.scales[0].standardise(
+        Cases.of_values(test.values, np.arange(len(test.molecules)))
+    )[0]
     return training, np.nan_to_num(training.scaled), np.nan_to_num(new)

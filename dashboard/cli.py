@@ -7,7 +7,7 @@ import json
 import os
 from collections.abc import Callable
 from dataclasses import replace
-from functools import cache
+from functools import cache, wraps
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -22,6 +22,8 @@ if TYPE_CHECKING:
     from modeling import Study
 
 PATH = click.Path(path_type=Path)
+TRANSFORMS = "KIND is counts, intensities, compositions or as-given."
+Words = tuple[str, ...]
 Earlier = tuple[tuple[str, str], ...]
 Decorator = Callable[[Callable[..., None]], Callable[..., None]]
 model_file: Decorator = click.argument("model", type=PATH)
@@ -33,6 +35,35 @@ seeded: Decorator = click.option("--seed", type=click.IntRange(0), default=0, sh
 module_count: Decorator = click.option(
     "--modules", type=int, metavar="K", help="How many; by default, as many as the data supports."
 )
+
+
+def prepared(command: Callable[..., None]) -> Callable[..., None]:
+    """The options that say what is fitted, passed on as one `preparation`."""
+
+    @click.option("--transform", multiple=True, metavar="LAYER=KIND", help=TRANSFORMS)
+    @click.option("--subset", multiple=True, metavar="COLUMN=VALUE", help="Only these samples.")
+    @click.option("--controls", multiple=True, metavar="COLUMN=VALUE", help="Uninfected samples.")
+    @click.option(
+        "--controls-as",
+        type=click.Choice(["left-out", "baseline", "own-state"]),
+        default="left-out",
+        show_default=True,
+    )
+    @click.option("--adjust", multiple=True, metavar="COLUMN", help="Batch, sex or age, say.")
+    @wraps(command)
+    def with_preparation(
+        transform: Words,
+        subset: Words,
+        controls: Words,
+        controls_as: str,
+        adjust: Words,
+        **rest: Any,
+    ) -> None:
+        transforms = {layer: kind.replace("-", " ") for layer, kind in _pairs(transform).items()}
+        chosen = transforms, _grouped(subset), _grouped(controls), controls_as, adjust
+        command(preparation=modeling.Preparation(*chosen), **rest)
+
+    return with_preparation
 
 
 class Commands(click.Group):
@@ -77,6 +108,7 @@ def serve(host: str, port: int, home: Path | None, no_browser: bool) -> None:
 @click.option("--outcome", default="outcome", metavar="COLUMN", help="The column of outcomes.")
 @click.option("--tolerant", metavar="LABEL", help="The outcome that means tolerant.")
 @click.option("--evidence", multiple=True, metavar="COLUMN", help="A sheet column to use as well.")
+@prepared
 @seeded
 def fit(
     studies: tuple[Path, ...],
@@ -197,10 +229,11 @@ def translate(model: Path, evidence: tuple[str, ...], to: str) -> None:
 @main.command()
 @click.argument("study", type=PATH)
 @module_count
+@prepared
 @seeded
-def modules(study: Path, modules: int | None, seed: int) -> None:
+def modules(study: Path, modules: int | None, **settings: Any) -> None:
     """Each molecule's module; blank is the background. Needs no outcomes."""
-    found = modeling.discover_modules(_read(study), modules, seed)
+    found = modeling.discover_modules(_read(study), modules, **settings)
     print_table(found.table()[["molecule", "layer", "module"]])
 
 
@@ -217,6 +250,7 @@ main.add_command(read_command)
     help="Resamples; 0 is a single search.",
 )
 @click.option("--ignore-network", is_flag=True, help="Do not start from the study's network.")
+@prepared
 @seeded
 def learn_network(study: Path, ignore_network: bool, **settings: Any) -> None:
     """The edges that the data supports, surest first. Needs no outcomes."""
@@ -249,6 +283,12 @@ def _pairs(arguments: tuple[str, ...]) -> dict[str, str]:
             raise InputError(f"{name} is given twice. Keep one value.")
         pairs[name] = value
     return pairs
+
+
+def _grouped(arguments: Words) -> dict[str, Words]:
+    """COLUMN=VALUE, where a column may come more than once."""
+    pairs = [pair for argument in arguments for pair in _pairs((argument,)).items()]
+    return {name: tuple(value for own, value in pairs if own == name) for name, _ in pairs}
 
 
 def _visits(earlier: Earlier) -> list[dict[str, str]]:

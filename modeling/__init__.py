@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from modeling.simulation.demo import demo_study
     from modeling.simulation.planted import simulate
     from modeling.study import Study, join_studies, read_study
+    from modeling.study.preparation import Preparation
 
 # Imported on first use, so that the command line starts without waiting for SciPy.
 _HOMES = {
@@ -25,11 +26,13 @@ _HOMES = {
     "simulation.demo": ["demo_study"],
     "simulation.planted": ["simulate"],
     "study": ["Study", "join_studies", "read_study"],
+    "study.preparation": ["Preparation"],
 }
 __all__ = [
     "InputError",
     "Model",
     "Modules",
+    "Preparation",
     "Study",
     "demo_study",
     "derive_outcomes",

@@ -21,9 +21,11 @@ from modeling.network.acyclic import Dag, make_dag
 from modeling.notes import describe_fit
 from modeling.progress import Progress, silent
 from modeling.study import Study, join_studies
+from modeling.study.adjustment import BATCH, refuse_confounded
 from modeling.study.clinical import split_clinical
 from modeling.study.clock import Clock
 from modeling.study.coding import UNSTATED, state_codes
+from modeling.study.preparation import AS_READ, Preparation, prepare
 from modeling.wording import examples
 
 
@@ -36,6 +38,7 @@ def fit(
     static: bool = False,
     target_host: str | None = None,
     moves: Mapping[str, str] | None = None,
+    preparation: Preparation = AS_READ,
     seed: int = 0,
     progress: Progress = silent,
     executor: Executor | None = None,
@@ -46,12 +49,20 @@ def fit(
     first study's host) and borrows from the others. `modules` is how many to find (by default, as
     many as the data supports), and `clinical` names sample sheet columns to use as evidence. The
     sheet's times are used unless `static`. `moves` maps a molecule to one whose module it is to
-    join, or to "" for the background. Folds run on `executor`, or on a few threads.
+    join, or to "" for the background. `preparation` chooses transforms, a subset, controls and
+    columns to adjust for. Folds run on `executor`, or on a few threads.
     """
     if structure.lower() not in STRUCTURES:
         raise InputError(f"There is no structure '{structure}'. Choose {', '.join(STRUCTURES)}.")
     settings = Settings(
-        structure.lower(), modules, seed, tuple(clinical), static, target_host, dict(moves or {})
+        structure.lower(),
+        modules,
+        seed,
+        tuple(clinical),
+        static,
+        target_host,
+        dict(moves or {}),
+        preparation,
     )
     progress("Preparing the data and the network", 0.02)
     study, training, dag = _prepared(study, settings)
@@ -80,7 +91,9 @@ def fit(
         transfer,
         study.matching,
         study.labels,
-        describe_fit(study, training, dag, engine, transfer, bool(learned.calibrations[0].curves)),
+        describe_fit(
+            study, settings, training, dag, engine, transfer, bool(learned.calibrations[0].curves)
+        ),
         engine.start,
     )
 
@@ -107,7 +120,13 @@ def refit(
         edges=dag.edges.assign(weight=_weights(engine, dag)),
         set_aside=dag.set_aside,
         notes=describe_fit(
-            study, training, dag, engine, model.transfer, bool(model.calibrations[0].curves)
+            study,
+            settings,
+            training,
+            dag,
+            engine,
+            model.transfer,
+            bool(model.calibrations[0].curves),
         ),
         start=engine.start,
         calibration_due=True,
@@ -116,11 +135,28 @@ def refit(
 
 def _prepared(study: Study | Sequence[Study], settings: Settings) -> tuple[Study, Training, Dag]:
     joined = join_studies([study] if isinstance(study, Study) else list(study))
-    joined, categorical = split_clinical(joined, settings.clinical)
-    training = _with_target(Training.of(joined, categorical), settings.target_host)
+    preparation = settings.preparation
+    if both := [name for name in preparation.adjust if name in settings.clinical]:
+        raise InputError(f"'{both[0]}' cannot be both evidence and adjusted for. Choose one.")
+    joined, categorical = split_clinical(prepare(joined, preparation), settings.clinical)
+    training = _with_target(Training.of(joined, categorical, preparation), settings.target_host)
+    _check_adjustment(training)
     if not settings.static and STRUCTURES[settings.structure].modules:
         training = _with_time(training, joined, settings.seed)
     return joined, training, _dag(joined, training, settings)
+
+
+def _check_adjustment(training: Training) -> None:
+    if training.covariates is None or training.terms is None:
+        return
+    sheet = training.sheet
+    for host, rows in enumerate(training.hosts):
+        rows = rows[sheet.labelled[rows]]
+        by_controls = bool(training.controls and len(training.controls[host]))
+        regressed = ~((training.covariates.owners == BATCH) & by_controls)
+        if len(rows):
+            terms = training.terms[np.ix_(rows, regressed)]
+            refuse_confounded(training.covariates, terms, sheet.shares(OUTCOME)[rows])
 
 
 def _with_target(training: Training, name: str | None) -> Training:
@@ -159,7 +195,10 @@ def _target_alone(
         sheet.has_time and not can_follow(alone, settings.seed)
     ):
         return pd.DataFrame()
-    own = replace(own, sheet=alone, kinds=(training.kinds[sheet.target],), only_complete=True)
+    only = slice(sheet.target, sheet.target + 1)
+    own = replace(
+        own, sheet=alone, kinds=own.kinds[only], controls=own.controls[only], only_complete=True
+    )
     return learn(own, dag.edges, settings, silent, executor).held_out
 
 

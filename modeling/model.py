@@ -51,8 +51,8 @@ class Model:
     """Evidence maps names to values.
 
     A name is a molecule (`NAME` or `LAYER:NAME`), a module (`M3`), `load`, `pathogen`, `host`,
-    `time`, `outcome` or a chosen clinical column. A value is a number in the units of the user's
-    table, `low` or `high`, or a state's name.
+    `time`, `outcome` or a column that is evidence or adjusted for. A value is a number in the
+    units of the user's table, `low` or `high`, or a state's name.
     """
 
     name: str
@@ -79,6 +79,11 @@ class Model:
     def variables(self) -> dict[str, tuple[str, ...]]:
         """The states of the outcome, pathogen, host and clinical columns."""
         return {name: v.states for name, v in self.predictor.parameters.discrete.variables.items()}
+
+    @property
+    def columns(self) -> dict[str, tuple[str, ...]]:
+        """`variables`, and the columns adjusted for: each with its levels, or none if a number."""
+        return self.variables | self.reader.adjusted
 
     @property
     def states(self) -> tuple[str, ...]:
@@ -148,7 +153,7 @@ class Model:
             cases = replace(
                 cases, codes=cases.codes | {HOST: np.where(hosts < 0, predictor.target, hosts)}
             )
-            predictor = aligned(predictor, cases)
+            predictor = aligned(predictor, cases, self.settings.preparation.transforms)
         calls = predict(predictor, self.dynamics, self.calibrations, cases, warnings)
         calls.insert(0, "sample", study.samples.index)
         return calls

@@ -4,9 +4,10 @@ import numpy as np
 
 from modeling.analysis.answer import UNCALIBRATED
 from modeling.analysis.species import Transfer
-from modeling.learning.engine import Engine
+from modeling.learning.engine import Engine, Settings
 from modeling.learning.training import Training
 from modeling.network.acyclic import Dag
+from modeling.study.preparation import describe_preparation
 from modeling.study.study import Study
 from modeling.study.transforms import AS_GIVEN
 from modeling.wording import count
@@ -14,6 +15,7 @@ from modeling.wording import count
 
 def describe_fit(
     study: Study,
+    settings: Settings,
     training: Training,
     dag: Dag,
     engine: Engine,
@@ -21,9 +23,8 @@ def describe_fit(
     calibrated: bool,
 ) -> tuple[str, ...]:
     kinds = {pair for host in training.kinds for pair in host.items() if pair[1] != AS_GIVEN}
-    notes = [
-        f"{layer}: read as raw {kind} and put on a log scale." for layer, kind in sorted(kinds)
-    ]
+    notes = [f"{layer}: read as {kind} and put on a log scale." for layer, kind in sorted(kinds)]
+    notes += describe_preparation(study, settings.preparation)
     source = "The network" if study.network is not None else "The bundled STRING interactions"
     if len(dag.edges) or len(dag.set_aside):
         reasons = [

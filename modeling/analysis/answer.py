@@ -131,7 +131,9 @@ class Answer:
         spread = batch.posterior.variances(batch.host, at)
         mean, variance = blend(self.verdict.weights[..., batch.host], self._levels[..., at], spread)
         scaled = mean + BAND * np.sqrt(variance)
-        bands[:, list(molecules)] = predictor.scales[batch.host].restore(scaled, at)
+        bands[:, list(molecules)] = predictor.scales[batch.host].restore(
+            scaled, at, batch.cases.last_covariates
+        )
         return pd.DataFrame(bands.T, list(names), ["expected", "low", "high"])
 
     def _load(self) -> np.ndarray:

@@ -11,12 +11,13 @@ from modeling.analysis.ranking import marginals
 from modeling.inference.discrete import HOST, OUTCOME, PATHOGEN
 from modeling.study.scaling import HIGH, LOW
 from modeling.study.study import Study
-from modeling.study.transforms import AS_GIVEN, COUNTS, INTENSITIES
+from modeling.study.transforms import AS_GIVEN, COMPOSITIONS, COUNTS, INTENSITIES
 
 UNITS = {
     AS_GIVEN: "as in the table",
     COUNTS: "log2 of counts at the usual depth",
     INTENSITIES: "log2 of the table's values",
+    COMPOSITIONS: "log2 of the share",
 }
 
 
@@ -61,7 +62,7 @@ def distribution(reader: Reader, name: str, study: Study, host: int) -> Distribu
         centre, spread = scale.range.centre[item], np.nan_to_num(scale.range.spread[item])
         units = UNITS[scale.transforms[predictor.molecules.layers[item]].kind]
         cases = reader.study(study)[0]
-        logged = scale.logged(cases.values, cases.positions)[:, cases.positions == item].sum(axis=1)
+        logged = scale.logged(cases)[:, cases.positions == item].sum(axis=1)
         same_host = np.isin(cases.codes.get(HOST, np.full(len(cases), host)), [host, -1])
         values = pd.Series(logged, study.samples.index)[same_host & (item in cases.positions)]
     curves = {}

@@ -20,6 +20,7 @@ def rank_molecules(
     marks = predictor.scales[host].range.marks
     scores = _scores(predictor, calibration, contrast, host, marks[1:3], of_modules=False)
     names = modules.table()
+    scores = scores.assign(**_against_controls(predictor, contrast.states, host))
     if len(predictor.scales) > 1:  # a host is not ranked on molecules that it lacks
         scores, names = (table[predictor.scales[host].varied] for table in (scores, names))
     return _ordered(
@@ -36,6 +37,21 @@ def rank_modules(
     assignment = modules.clusters.assignment
     scores["molecules"] = np.bincount(assignment[assignment >= 0], minlength=len(modules))
     return _ordered(scores)
+
+
+def _against_controls(
+    predictor: Predictor, states: tuple[str, ...], host: int
+) -> dict[str, np.ndarray]:
+    """Each outcome's fitted mean less the baseline's: a log2 fold change, on a log2 scale."""
+    scale = predictor.scales[host]
+    if scale.baseline is None:
+        return {}
+    fitted = marginals(predictor.parameters, host, of_modules=False, adjusted=False)
+    offset, spread = scale.range.centre - scale.baseline, np.nan_to_num(scale.range.spread)
+    return {
+        f"{state}_vs_controls": offset + spread * fitted.within([code])[0]
+        for code, state in enumerate(states)
+    }
 
 
 def _scores(

@@ -147,7 +147,11 @@ class Experiment:
 
     def _shifts(self, levels: np.ndarray, moved: np.ndarray) -> pd.DataFrame:
         shift = (levels - self.profile.levels)[moved]
-        before, after = self.scale.restore(np.array([self.profile.levels, levels])[:, moved], moved)
+        both, terms = (
+            np.array([self.profile.levels, levels]),
+            self.verdict.batch.cases.last_covariates,
+        )
+        before, after = self.scale.restore(both[:, moved], moved, terms)
         table = self.answer.reader.table(moved).assign(before=before, after=after, shift=shift)
         return table.sort_values("shift", key=abs, ascending=False, ignore_index=True)
 

@@ -44,7 +44,9 @@ def cases_of(
     hosts = codes.get(HOST, np.zeros(len(load), int))
     times = clock.read(study, hosts) if clock else load * np.nan
     subjects = numbered(study.column("subject"))
-    cases = Cases(positions, renamed.values[:, columns], load, codes, times, subjects)
+    terms = predictor.covariates.read(study.samples) if predictor.covariates else None
+    values = renamed.values[:, columns]
+    cases = Cases(positions, values, load, codes, times, subjects, covariates=terms)
     return cases, warnings | {DEPTH_ASSUMED: _depth_assumed(cases, predictor, hosts)}
 
 

@@ -1,7 +1,7 @@
 """Calls for all the samples of a study."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -95,8 +95,8 @@ def _followed(series: Series, calibration: Calibration) -> Iterator[Calls]:
         )
 
 
-def aligned(predictor: Predictor, cases: Cases) -> Predictor:
-    """The predictor with the cases' own transforms, means and spreads."""
+def aligned(predictor: Predictor, cases: Cases, chosen: Mapping[str, str]) -> Predictor:
+    """The predictor with the cases' own scales; a layer keeps a transform that was `chosen`."""
     if len(cases) < FEWEST_TO_ALIGN:
         raise InputError(
             f"Aligning takes a cohort of at least {FEWEST_TO_ALIGN} samples, and this one has "
@@ -107,9 +107,12 @@ def aligned(predictor: Predictor, cases: Cases) -> Predictor:
     values[:, cases.positions] = cases.values
     present = {name: np.intersect1d(at, cases.positions) for name, at in molecules.by_layer.items()}
     kinds = {
-        name: recognise(values[:, at]) if len(at) else AS_GIVEN for name, at in present.items()
+        name: chosen.get(name) or recognise(values[:, at]) if len(at) else AS_GIVEN
+        for name, at in present.items()
     }
-    own = Scale.learn(molecules, values, np.ones(len(cases)), kinds)
+    whole = replace(cases, positions=np.arange(len(molecules)), values=values)
+    whole = replace(whole, codes={HOST: cases.codes[HOST]})
+    own = Scale.learn(molecules, whole, np.ones(len(cases)), kinds, predictor.covariates)
     scales = []
     for scale in predictor.scales:
         spread = own.range.spread + 0 * scale.range.spread  # missing if either never varied

@@ -13,6 +13,7 @@ from modeling.inference.predictor import Predictor
 from modeling.learning.modules import Modules
 from modeling.study import model_name
 from modeling.study.cases import Cases
+from modeling.study.clinical import sheet_numbers
 from modeling.study.clock import Clock
 from modeling.study.coding import numbered, state_codes
 from modeling.study.scaling import HIGH, LIMIT, LOW
@@ -72,7 +73,8 @@ class Reader:
         )
 
     def state(self, variable: str, value: Value) -> int:
-        states = self.predictor.parameters.discrete.variables[variable].states
+        variables = self.predictor.parameters.discrete.variables
+        states = self.adjusted.get(variable) or variables[variable].states
         if variable == HOST and (fitting := matching_hosts(str(value), states)):
             return self.main_host if self.main_host in fitting else fitting[0]
         own_words = (
@@ -96,13 +98,16 @@ class Reader:
     def typed(self, evidence: Mapping[str, Value]) -> Cases:
         """One case. A value of None or NaN is not measured."""
         variables = {name.casefold(): name for name in self.predictor.parameters.discrete.variables}
-        codes, load, time, rest = {}, None, np.nan, {}
+        adjusted = {name.casefold(): name for name in self.adjusted}
+        codes, load, time, columns, rest = {}, None, np.nan, {}, {}
         for name, value in evidence.items():
             if value is None or value != value:
                 continue
             key = name.strip().casefold()
             if key in variables:
                 codes[variables[key]] = self.state(variables[key], value)
+            elif key in adjusted:
+                columns[adjusted[key]] = value
             elif key == TIME:
                 time = self.time(value)
             elif key == LOAD:
@@ -112,7 +117,8 @@ class Reader:
         if HOST not in codes and any(_mark(value) for value in [load, *rest.values()]):
             codes[HOST] = self.main_host  # low and high are different amounts in each host
         host = codes.get(HOST, self.main_host)
-        values, activities = self._amounts(rest, host)
+        terms = self._terms(columns, host, all(map(_mark, rest.values())))
+        values, activities = self._amounts(rest, host, None if terms is None else terms[0])
         positions = np.array(sorted(values), dtype=int)
         return Cases(
             positions,
@@ -122,7 +128,24 @@ class Reader:
             np.array([time]),
             np.zeros(1, int),
             activities,
+            terms,
         )
+
+    @property
+    def adjusted(self) -> dict[str, tuple[str, ...]]:
+        return self.predictor.covariates.levels if self.predictor.covariates else {}
+
+    def _terms(self, columns: dict[str, Value], host: int, only_marks: bool) -> np.ndarray | None:
+        """Low and high mean the same in every batch, so with those alone none needs giving."""
+        if (adjustment := self.predictor.scales[host].adjustment) is None:
+            return None
+        for name, value in columns.items():
+            if self.adjusted[name]:
+                self.state(name, value)
+            else:
+                _number(name, value)
+        terms = adjustment.covariates.read(pd.DataFrame([columns], index=[0]))
+        return np.where(only_marks & np.isnan(terms), adjustment.usual, terms)
 
     def time(self, value: Value) -> float:
         if self.clock is None:
@@ -160,9 +183,8 @@ class Reader:
         """Standardised levels of molecules, and of modules."""
         values, activities = self._amounts(clamps, host)
         positions = np.array(list(values), dtype=int)
-        scaled, outside = self.predictor.scales[host].standardise(
-            np.array([list(values.values())]), positions
-        )
+        clamped = Cases.of_values(np.array([list(values.values())]), positions)
+        scaled, outside = self.predictor.scales[host].standardise(clamped)
         for position in positions[np.isnan(scaled[0])]:
             name = self.predictor.molecules.labels[position]
             raise InputError(f"{name} never varied in this host's training data. Choose another.")
@@ -174,7 +196,9 @@ class Reader:
             )
         return dict(zip(values, scaled[0], strict=True)), activities
 
-    def _amounts(self, given: Mapping[str, Value], host: int) -> tuple[dict[int, float], ...]:
+    def _amounts(
+        self, given: Mapping[str, Value], host: int, terms: np.ndarray | None = None
+    ) -> tuple[dict[int, float], ...]:
         """Molecules' values in the user's units, and modules' activities."""
         molecules, scale = self.predictor.molecules, self.predictor.scales[host]
         values: dict[int, float] = {}
@@ -187,7 +211,8 @@ class Reader:
             if position in values:
                 raise InputError(f"{molecules.labels[position]} is given twice. Keep one value.")
             if mark := _mark(value):
-                value = scale.restore(scale.range.marks[mark, [position]], np.array([position]))[0]
+                at = np.array([position])
+                value = scale.restore(scale.range.marks[mark, at], at, terms)[0]
             elif not molecules.matches(name):
                 self._refuse_part(name, position, host)
             values[position] = _number(name, value)
@@ -248,6 +273,14 @@ class Reader:
             given[LOAD] = float(cases.load[row]) if self.predictor.load_scale.known else np.nan
             given[TIME] = float(cases.times[row])
             given |= {n: variables[n].states[c[row]] for n, c in cases.codes.items() if c[row] >= 0}
+            for name, levels in self.adjusted.items():
+                cell = own.column(name).iloc[[row]]
+                code = state_codes(cell, levels)[0]
+                given[name] = (
+                    (levels[code] if code >= 0 else np.nan)
+                    if levels
+                    else float(sheet_numbers(cell)[0])
+                )
             return {name: value for name, value in given.items() if value == value}
 
         rows = np.argsort(cases.times, kind="stable")

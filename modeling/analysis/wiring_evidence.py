@@ -150,7 +150,7 @@ def _of_target(reader: Reader, study: Study) -> tuple[Cases, np.ndarray]:
 def _scaled(reader: Reader, cases: Cases) -> np.ndarray:
     scaled = np.full((len(cases), len(reader.predictor.molecules)), np.nan)
     scale = reader.predictor.scales[reader.main_host]
-    scaled[:, cases.positions] = scale.standardise(cases.values, cases.positions)[0]
+    scaled[:, cases.positions] = scale.standardise(cases)[0]
     return scaled
 
 

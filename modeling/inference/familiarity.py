@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from modeling.inference.predictor import Batch
+from modeling.inference.predictor import Batch, Predictor
 from modeling.inference.temperature import Calibration
-from modeling.molecules import Molecules
+from modeling.study.scaling import Scale
 
 STRAYS = 0.05  # the share of a layer that may lie outside the training range at no cost
 TOO_MANY = 0.2  # this much more, and the layer is taken to be in other units
@@ -20,8 +20,8 @@ class Familiarity:
     warnings: list[list[str]]  # each sample's
 
 
-def familiarity(molecules: Molecules, calibration: Calibration, batch: Batch) -> Familiarity:
-    trust = np.ones(len(batch.rows))
+def familiarity(predictor: Predictor, calibration: Calibration, batch: Batch) -> Familiarity:
+    molecules, trust = predictor.molecules, np.ones(len(batch.rows))
     warnings: list[list[str]] = [[] for _ in trust]
     for layer, members in molecules.by_layer.items():
         given = np.isin(batch.measured, members)
@@ -44,7 +44,24 @@ def familiarity(molecules: Molecules, calibration: Calibration, batch: Batch) ->
             "These values together are unlike the training samples, as when they come from "
             f"another platform or batch, or contradict each other. {WIDENED}"
         ]
-    return Familiarity(np.minimum(trust, likeness), warnings)
+    adjusted = _adjusted(predictor.scales[batch.host], batch, warnings)
+    return Familiarity(np.minimum(trust, likeness) * adjusted, warnings)
+
+
+def _adjusted(scale: Scale, batch: Batch, warnings: list[list[str]]) -> np.ndarray:
+    """A batch or sex that is not known is extra noise, and log-odds fall as noise grows."""
+    adjustment, terms, measured = scale.adjustment, batch.cases.covariates, batch.measured
+    if adjustment is None or terms is None or not len(measured):
+        return np.ones(len(batch.rows))
+    unknown = adjustment.unknown(terms)
+    extra = adjustment.variances[:, measured] / scale.range.spread[measured] ** 2
+    trust = 1 / (1 + unknown @ extra.mean(axis=1))
+    for row in np.flatnonzero(trust < WORTH_SAYING):
+        names = " and ".join(np.array([*adjustment.covariates.levels])[unknown[row]])
+        warnings[row].append(
+            f"The model adjusts for {names}, which here is not given or is new to it. {WIDENED}"
+        )
+    return trust
 
 
 def _out_of_range(names: list[str], layer: str) -> str:

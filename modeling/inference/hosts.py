@@ -30,7 +30,7 @@ def host_weights(predictor: Predictor, cases: Cases) -> np.ndarray:
             log_sum(scores.prior + scores.load + scores.molecules, -1) - prior[batch.rows]
         )
     for host, scale in enumerate(predictor.scales):
-        outside = np.nan_to_num(scale.standardise(unknown.values, unknown.positions)[1], nan=1)
+        outside = np.nan_to_num(scale.standardise(unknown)[1], nan=1)
         logs[:, host] -= IMPLAUSIBLE * (outside * ~np.isnan(unknown.values)).sum(axis=1)
     timed = np.flatnonzero(~np.isnan(unknown.times))
     by_visit = pd.DataFrame(logs[timed]).groupby([unknown.subjects[timed], unknown.times[timed]])

@@ -10,6 +10,7 @@ from modeling.inference.discrete import CONDITIONS, HOST
 from modeling.inference.parameters import Parameters
 from modeling.inference.posterior import Evidence, Posterior, infer, normalise
 from modeling.molecules import Molecules
+from modeling.study.adjustment import Covariates
 from modeling.study.cases import Cases
 from modeling.study.scaling import LoadScale, Scale
 
@@ -67,6 +68,12 @@ class Predictor:
     def molecules(self) -> Molecules:
         return self.scales[0].molecules
 
+    @property
+    def covariates(self) -> Covariates | None:
+        """The columns that every molecule is adjusted for."""
+        adjustment = self.scales[0].adjustment
+        return adjustment.covariates if adjustment else None
+
     @cached_property
     def separation(self) -> np.ndarray:
         """(Outcome, pathogen) × host × molecules: the widest gap between states' mean levels."""
@@ -86,9 +93,8 @@ class Predictor:
         for given in np.unique(given_hosts):
             rows = np.flatnonzero(given_hosts == given)
             hosts = range(len(self.scales)) if given < 0 else [given]
-            scaled = {
-                h: self.scales[h].standardise(cases.values[rows], cases.positions) for h in hosts
-            }
+            own = cases.select(rows)
+            scaled = {h: self.scales[h].standardise(own) for h in hosts}
             seen = ~np.isnan(reduce(np.add, (values for values, _ in scaled.values())))
             if fill_gaps:
                 seen = self._whole_layers(seen, cases.positions)

@@ -32,7 +32,7 @@ class Verdict:
 
     @cached_property
     def familiarity(self) -> Familiarity:
-        return familiarity(self.predictor.molecules, self.calibration, self.batch)
+        return familiarity(self.predictor, self.calibration, self.batch)
 
     @property
     def warnings(self) -> list[str]:

@@ -18,6 +18,7 @@ from modeling.learning.settling import Settled, settle
 from modeling.learning.tables import fit_tables
 from modeling.learning.training import Training
 from modeling.learning.transfer.borrowing import Borrowing, choose_borrowing, with_target
+from modeling.study.preparation import AS_READ, Preparation
 
 # Calls settle in two rounds of EM; telling a regulator's effect from its module's takes many more.
 ROUNDS, QUICK_ROUNDS = 20, 2
@@ -47,6 +48,7 @@ class Settings:
     static: bool = False
     target_host: str | None = None
     moves: dict[str, str] = field(default_factory=dict)  # molecule -> one whose module it joins
+    preparation: Preparation = AS_READ
 
 
 @dataclass(frozen=True, eq=False)

@@ -15,6 +15,7 @@ from modeling.learning.transfer.modules import shared_clusters
 from modeling.molecules import Molecules
 from modeling.progress import Progress, silent
 from modeling.study import Study, join_studies
+from modeling.study.preparation import AS_READ, Preparation
 
 MOST_ASKED = 500
 
@@ -57,11 +58,15 @@ def load_modules(path: str | Path) -> Modules:
 
 
 def discover_modules(
-    study: Study, count: int | None = None, seed: int = 0, progress: Progress = silent
+    study: Study,
+    count: int | None = None,
+    seed: int = 0,
+    progress: Progress = silent,
+    preparation: Preparation = AS_READ,
 ) -> Modules:
     """Group a study's molecules into `count` modules, or as many as the data supports."""
     progress("Scaling the measurements", 0.1)
-    training = Training.unlabelled(join_studies([study]))
+    training = Training.unlabelled(join_studies([study]), preparation)
     progress("Finding modules", 0.4)
     return Modules(training.molecules, training.samples, find_clusters(training, count, seed))
 

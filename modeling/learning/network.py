@@ -16,6 +16,7 @@ from modeling.network.acyclic import make_dag
 from modeling.progress import Progress, silent
 from modeling.study import Study, join_studies
 from modeling.study.coding import ENOUGH_GROUPS, Sheet
+from modeling.study.preparation import AS_READ, Preparation
 
 FEWEST_SAMPLES = 8
 SUPPORTED = 0.5  # the share of resamples that must have an edge
@@ -28,6 +29,7 @@ def learn_network(
     prior: bool = True,
     removed: Sequence[tuple[str, str]] = (),
     bootstrap: int = 20,
+    preparation: Preparation = AS_READ,
     seed: int = 0,
     progress: Progress = silent,
     executor: Executor | None = None,
@@ -40,7 +42,7 @@ def learn_network(
     is 0 or 1 and no new edge is `directed`. Edges chosen one by one may form cycles.
     """
     study = join_studies([study])
-    training, molecules = Training.unlabelled(study), study.molecules
+    training, molecules = Training.unlabelled(study, preparation), study.molecules
     if len(training.sheet) < FEWEST_SAMPLES or len(molecules) < 2:
         raise InputError(
             f"Learning edges takes two molecules and {FEWEST_SAMPLES} samples or more."

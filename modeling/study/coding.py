@@ -32,7 +32,7 @@ class Sheet:
     @classmethod
     def of(cls, study: Study, clinical: Sequence[str] = ()) -> "Sheet":
         names = ("outcome", "pathogen", "host", *clinical)
-        states = {name: _states(study.column(name)) for name in names}
+        states = {name: states_of(study.column(name)) for name in names}
         codes = {name: state_codes(study.column(name), states[name]) for name in names}
         for name in ("pathogen", "host"):
             if len(states[name]) == 1:
@@ -124,12 +124,12 @@ def _text(value: object) -> str:
     return f"{value:g}" if isinstance(value, float) else str(value).strip()
 
 
-def _states(column: pd.Series) -> tuple[str, ...]:
+def states_of(column: pd.Series, most: int = MOST_STATES) -> tuple[str, ...]:
     spellings = {text.casefold(): text for text in sorted(map(_text, column)) if text}
-    if len(spellings) > MOST_STATES:
+    if len(spellings) > most:
         raise InputError(
             f"The sample sheet's column '{column.name}' has {len(spellings)} different values, and "
-            f"at most {MOST_STATES} can be modelled. Group them, or choose another column."
+            f"at most {most} can be modelled. Group them, or choose another column."
         )
     first = [state for state in (TOLERANT, SENSITIVE, RESISTANT) if state in spellings.values()]
     return tuple(dict.fromkeys([*first, *sorted(spellings.values())])) or (UNSTATED,)

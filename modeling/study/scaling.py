@@ -1,11 +1,14 @@
 """Between the user's units and standard deviations, and how far a value is from anything seen."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
+import pandas as pd
 
 from modeling.molecules import Molecules
+from modeling.study.adjustment import Adjustment, Covariates
+from modeling.study.cases import Cases
 from modeling.study.transforms import AS_GIVEN, INTENSITIES, Transform
 
 LOW, HIGH = 0.05, 0.95  # the quantiles that `low` and `high` stand for
@@ -52,24 +55,42 @@ def _parts(scale: Range) -> tuple[np.ndarray, ...]:
 
 @dataclass(frozen=True, eq=False)
 class Scale:
-    """One host's transforms and ranges."""
+    """One host's transforms, adjustment and ranges."""
 
     molecules: Molecules
     transforms: dict[str, Transform]
+    adjustment: Adjustment | None
     range: Range
+    baseline: np.ndarray | None  # molecules; the uninfected controls' mean, after any log
 
     @classmethod
     def learn(
-        cls, molecules: Molecules, values: np.ndarray, weights: np.ndarray, kinds: dict[str, str]
+        cls,
+        molecules: Molecules,
+        cases: Cases,
+        weights: np.ndarray,
+        kinds: dict[str, str],
+        covariates: Covariates | None = None,
+        controls: Cases | None = None,
     ) -> "Scale":
-        layers = molecules.by_layer
+        """`cases` and `controls` have all the molecules. Adjusting keeps the cases' states."""
         transforms = {
-            name: Transform.learn(values[:, at], kinds[name]) for name, at in layers.items()
+            name: Transform.learn(cases.values[:, at], kinds[name])
+            for name, at in molecules.by_layer.items()
         }
-        logged = np.empty_like(values)
-        for name, at in layers.items():
-            logged[:, at] = transforms[name].forward(values[:, at], np.arange(len(at)))
-        return cls(molecules, transforms, Range.learn(logged, weights))
+        scale = cls(molecules, transforms, None, Range(*np.zeros((3, 0))), None)
+        if covariates and cases.covariates is not None:
+            kept = np.hstack([np.eye(codes.max() + 2)[codes] for codes in cases.codes.values()])
+            compared = None
+            if controls and controls.covariates is not None:
+                compared = controls.covariates, scale.logged(controls)
+            logged = scale.logged(cases)
+            adjustment = Adjustment.learn(
+                covariates, cases.covariates, logged, weights, kept, compared
+            )
+            scale = replace(scale, adjustment=adjustment)
+        baseline = pd.DataFrame(scale.logged(controls)).mean().to_numpy() if controls else None
+        return replace(scale, range=Range.learn(scale.logged(cases), weights), baseline=baseline)
 
     @property
     def varied(self) -> np.ndarray:
@@ -84,23 +105,30 @@ class Scale:
             mask = (positions >= members[0]) & (positions <= members[-1])
             yield self.transforms[name], mask, positions[mask] - members[0]
 
-    def logged(self, values: np.ndarray, positions: np.ndarray) -> np.ndarray:
-        """Samples × these molecules, from the user's units, after each layer's transform."""
-        logged = np.empty_like(values, dtype=float)
-        for transform, mask, columns in self._by_layer(positions):
-            logged[:, mask] = transform.forward(values[:, mask], columns)
+    def logged(self, cases: Cases) -> np.ndarray:
+        """Samples × the cases' molecules, after each layer's transform and any adjustment."""
+        logged = np.empty_like(cases.values, dtype=float)
+        for transform, mask, columns in self._by_layer(cases.positions):
+            logged[:, mask] = transform.forward(cases.values[:, mask], columns)
+        if self.adjustment and cases.covariates is not None:
+            logged -= self.adjustment.shift(cases.covariates, cases.positions)
         return logged
 
-    def standardise(
-        self, values: np.ndarray, positions: np.ndarray
-    ) -> tuple[np.ndarray, np.ndarray]:
+    def standardise(self, cases: Cases) -> tuple[np.ndarray, np.ndarray]:
         """As `Range.standardise`, from the user's units."""
-        return self.range.standardise(self.logged(values, positions), positions)
+        return self.range.standardise(self.logged(cases), cases.positions)
 
-    def restore(self, scaled: np.ndarray, positions: np.ndarray) -> np.ndarray:
-        """Standardised values (... × these molecules) in the user's units."""
+    def restore(
+        self, scaled: np.ndarray, positions: np.ndarray, covariates: np.ndarray | None = None
+    ) -> np.ndarray:
+        """Standardised values (... × these molecules) in the user's units.
+
+        They are as in a sample with these `covariates` (terms), or else in an average one.
+        """
         spread = np.nan_to_num(self.range.spread[positions])
         values = self.range.centre[positions] + np.nan_to_num(scaled) * spread
+        if self.adjustment and covariates is not None:
+            values += self.adjustment.shift(covariates, positions)
         for transform, mask, columns in self._by_layer(positions):
             values[..., mask] = transform.backward(values[..., mask], columns)
         return values

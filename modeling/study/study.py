@@ -35,6 +35,8 @@ class Study:
     orthologs: pd.DataFrame | None = None  # the user's own: host, name, human
     matching: pd.DataFrame | None = None  # only in a joined study
     aliases: pd.DataFrame | None = None  # layer, given, name: the user's annotation, as applied
+    baseline: "Study | None" = None  # uninfected controls, set aside to compare with
+    prepared: bool = False  # cut to its subset, and its controls dealt with
 
     @cached_property
     def molecules(self) -> Molecules:

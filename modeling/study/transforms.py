@@ -1,11 +1,19 @@
-"""Recognising raw counts and intensities, and putting them on a log scale."""
+"""Recognising raw counts, intensities and compositions, and putting them on a log scale."""
 
 from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 
-COUNTS, INTENSITIES, AS_GIVEN = "counts", "intensities", "as given"
+COUNTS, INTENSITIES, COMPOSITIONS, AS_GIVEN = "counts", "intensities", "compositions", "as given"
+KINDS = {
+    COUNTS: "Counts: corrected for sequencing depth, then put on a log scale.",
+    INTENSITIES: "Raw intensities: put on a log scale.",
+    COMPOSITIONS: "Shares of a whole: brought to the same total, then put on a log scale.",
+    AS_GIVEN: "Already on a log or other even scale: used as given.",
+}
+WHOLES = (1, 100, 1e6)  # fractions, percentages, and parts a million
+SMALL_COUNT = 100  # whole numbers that are never below this are peak areas, not reads
 FEWEST_COUNTED = 20  # a shorter table of whole numbers is more likely vital signs or scores
 FEWEST_ANCHORS = 100  # molecules seen in every sample, for a median of ratios to be steady
 ENOUGH_FOR_DEPTH = 500  # fewer, if picked for differing, would pass their signal off as depth
@@ -13,8 +21,9 @@ IMPOSSIBLE = -1e3  # stands for the log of a negative amount, far outside any re
 
 
 def recognise(table: pd.DataFrame | np.ndarray) -> str:
-    """Whether a layer (samples × molecules) holds counts, raw intensities, or neither."""
+    """Which of the `KINDS` a layer (samples × molecules) is."""
     values = np.asarray(table, dtype=float)
+    totals = np.nansum(values, axis=1)
     values = values[:, :: 1 + values.shape[1] // 2000]
     frame = pd.DataFrame(values)
     seen = values[np.isfinite(values)]
@@ -26,8 +35,10 @@ def recognise(table: pd.DataFrame | np.ndarray) -> str:
     whole = (
         20 <= seen.max() < 2**53 and (seen % 1 == 0).all() and np.gcd.reduce(seen.astype(int)) == 1
     )
+    if variation > 0.05 and any(np.allclose(totals[totals > 0], n, rtol=0.01) for n in WHOLES):
+        return COMPOSITIONS
     if whole and values.shape[1] >= FEWEST_COUNTED and variation > 0.05:
-        return COUNTS
+        return COUNTS if seen[seen > 0].min() < SMALL_COUNT else INTENSITIES
     skewed = variation > 0.25 and varying.skew().fillna(0).median() > 0.6
     return INTENSITIES if skewed else AS_GIVEN
 
@@ -38,15 +49,18 @@ class Transform:
 
     kind: str
     offsets: np.ndarray  # molecules; added before the log, so that zero is below detection
-    typical: np.ndarray  # molecules; counts at the usual sequencing depth
+    typical: np.ndarray  # molecules; amounts at the usual sequencing depth or total
     anchors: np.ndarray  # molecules; a mask of those that depth is measured on, if there are enough
 
     @classmethod
     def learn(cls, values: np.ndarray, kind: str) -> "Transform":
         ones = np.ones(values.shape[1])
         if kind == INTENSITIES:
-            smallest = np.where(values > 0, values, np.inf).min(axis=0)
-            return cls(kind, np.where(np.isfinite(smallest), smallest / 2, 1), ones, ones < 0)
+            return cls(kind, _half_the_smallest(values), ones, ones < 0)
+        if kind == COMPOSITIONS:
+            typical = pd.DataFrame(values).mean().fillna(0).to_numpy()
+            closed = values / _totals(values, typical, typical.sum())[:, None]
+            return cls(kind, _half_the_smallest(closed), typical, ones < 0)
         if kind == AS_GIVEN:
             return cls(kind, ones, ones, ones < 0)
         frame = pd.DataFrame(values)
@@ -62,6 +76,8 @@ class Transform:
             return values
         if self.kind == COUNTS:
             values = values / self._depth(values, columns)[:, None]
+        if self.kind == COMPOSITIONS:
+            values = values / _totals(values, self.typical[columns], self.typical.sum())[:, None]
         return np.where(values < 0, IMPOSSIBLE, np.log2(np.abs(values) + self.offsets[columns]))
 
     def backward(self, values: np.ndarray, columns: np.ndarray) -> np.ndarray:
@@ -86,3 +102,14 @@ class Transform:
             medians = np.nanmedian(counts[steady][:, anchors] / typical[anchors], axis=1)
             depth[steady] = np.where(medians > 0, medians, depth[steady])
         return np.where(enough & (depth > 0), depth, 1)
+
+
+def _half_the_smallest(values: np.ndarray) -> np.ndarray:
+    smallest = np.where(values > 0, values, np.inf).min(axis=0)
+    return np.where(np.isfinite(smallest), smallest / 2, 1)
+
+
+def _totals(shares: np.ndarray, typical: np.ndarray, whole: float) -> np.ndarray:
+    """Each sample's total over the usual one: 1 unless its molecules make up all but the whole."""
+    usual, totals = ~np.isnan(shares) @ typical, np.nansum(shares, axis=1)
+    return np.where((usual >= 0.99 * whole) & (totals > 0), totals / usual.clip(1e-300), 1)

@@ -106,9 +106,7 @@ def _register_answers(app: Dash) -> None:
     def answer(sent: dict[str, Any], project_id: str) -> Any:
         try:
             model, evidence, answer = _read(sent, project_id)
-            measured = (
-                bool(evidence.keys() - {*model.variables, TIME}) or "earlier" in sent["query"]
-            )
+            measured = bool(evidence.keys() - {*model.columns, TIME}) or "earlier" in sent["query"]
             return panels.answer_panel(model, answer, measured, evidence.get(TIME)), sent["number"]
         except InputError as error:  # the last answer must not stay beside the new evidence
             return error_message(str(error)), sent["number"]

@@ -32,29 +32,33 @@ def name_of(id: Mapping[str, str]) -> str:
 
 
 def conditions(model: Model) -> dict[str, tuple[str, ...]]:
-    """The pathogen, host and clinical columns that have a choice of states."""
-    return {
-        n: states for n, states in model.variables.items() if n != "outcome" and len(states) > 1
-    }
+    """The sheet's columns that have a choice of states, or that are adjusted for as numbers."""
+    return {n: states for n, states in model.columns.items() if n != "outcome" and len(states) != 1}
 
 
 def condition_selects(model: Model, given: Mapping[str, Any], from_sample: bool) -> list[Component]:
     return [
         _host_select(model, given.get(name, model.target_host))
         if name == "host" and not from_sample
-        else dmc.Select(
-            id=control("state", name),
-            label=name[:1].upper() + name[1:],
-            data=list(states),
-            value=None
-            if given.get(name) is None or (name, given[name]) == ("host", UNKNOWN)
-            else states[model.reader.state(name, given[name])],
-            placeholder="As in the sample" if from_sample else "Not known",
-            clearable=True,
-            clearButtonProps={"aria-label": f"Clear {name}"},
-        )
-        for name, states in conditions(model).items()
+        else _condition(model, name, given.get(name), from_sample)
+        for name in conditions(model)
     ]
+
+
+def _condition(model: Model, name: str, value: Any, from_sample: bool) -> Component:
+    states, label = model.columns[name], name[:1].upper() + name[1:]
+    common: dict[str, Any] = {"id": control("state", name), "label": label}
+    common["placeholder"] = "As in the sample" if from_sample else "Not known"
+    if not states:
+        return dmc.TextInput(value=value or "", debounce=300, **common)
+    known = value is not None and (name, value) != ("host", UNKNOWN)
+    return dmc.Select(
+        data=list(states),
+        value=states[model.reader.state(name, value)] if known else None,
+        clearable=True,
+        clearButtonProps={"aria-label": f"Clear {name}"},
+        **common,
+    )
 
 
 def _host_select(model: Model, host: str) -> Component:
@@ -68,7 +72,7 @@ def _host_select(model: Model, host: str) -> Component:
 
 def rows(model: Model, given: Mapping[str, Any], measured: Mapping[str, Any]) -> list[Component]:
     """A row for each level in `given`. None starts at the `measured` value, or a typical one."""
-    others = (*model.variables, TIME)
+    others = (*model.columns, TIME)
     known = {**measured, **{name: value for name, value in given.items() if value}}
     host = None if known.get("host") == UNKNOWN else known.get("host")
     levels = {describe(model, n, host)[0]: v for n, v in given.items() if n not in others}

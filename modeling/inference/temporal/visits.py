@@ -59,7 +59,7 @@ class Series:
             self.batch_of |= dict.fromkeys(batch.rows.tolist(), batch)
             self.misfit[batch.rows] = batch.misfit
             if calibration:
-                familiar = familiarity(predictor.molecules, calibration, batch)
+                familiar = familiarity(predictor, calibration, batch)
                 self.trust[batch.rows] = familiar.trust
                 for row, warnings in zip(batch.rows, familiar.warnings, strict=True):
                     self.warnings[row] = warnings
