@@ -14,6 +14,7 @@ from dashboard.components.navigation import href
 from dashboard.session import current_user, current_workspace, open_project
 from dashboard.workspace.errors import AccessError
 from dashboard.workspace.network_files import exported
+from dashboard.workspace.sheet_editing import template
 from dashboard.workspace.store import safe_name
 from dashboard.workspace.workspace import require_signed_in
 from modeling import InputError
@@ -36,6 +37,15 @@ def upload(project_id: str, study: str | None = None) -> dict[str, str]:
     with _received() as path:
         project.add_file(path, study)
     return {}
+
+
+@routes.get("/api/projects/<project_id>/template")
+@routes.get("/api/projects/<project_id>/template/<study>")
+def sheet_template(project_id: str, study: str | None = None) -> Response:
+    part = open_project(project_id).part(study)
+    text = to_csv(template(part.folder, part.contents))
+    file = io.BytesIO(text.encode("utf-8-sig"))  # Excel needs the mark to show accents
+    return send_file(file, as_attachment=True, download_name="samples.csv")
 
 
 @routes.put("/api/projects/<project_id>/network/<any(merge, replace):action>")

@@ -9,10 +9,11 @@ from pydantic import BaseModel, ConfigDict, Field, FiniteFloat, ValidationInfo, 
 
 from modeling.analysis.tolerance import Rule
 from modeling.errors import InputError
+from modeling.study.preparation import Preparation
 
 FORMAT = 1
 
-FileKind = Literal["samples", "layer", "network", "orthologs", "unused"]
+FileKind = Literal["samples", "layer", "network", "orthologs", "annotation", "unused"]
 JobKind = Literal["modules", "fit", "learn"]
 # Strict, because an imported project chooses these and they become paths.
 Key = Annotated[str, Field(pattern=r"^[0-9a-f]{32}$")]
@@ -44,6 +45,18 @@ class DataFile(StoredFile):
     layer: str = ""
     simulated: bool = False
     study: str = ""  # its name, in a project of several
+    worksheet: str = ""  # of a workbook with several, each of which is a DataFile
+    problem: str = ""  # why a worksheet was not put to use
+
+    @property
+    def label(self) -> str:
+        """What tells it from the study's other files."""
+        return f"{self.name} › {self.worksheet}" if self.worksheet else self.name
+
+    @property
+    def content(self) -> str:
+        """The same only for the same cells."""
+        return self.key + self.worksheet
 
 
 class Result(StoredFile):
@@ -52,9 +65,21 @@ class Result(StoredFile):
     made_from: dict[str, str]
 
 
-class Outcomes(Record):
-    """Where one study's outcomes come from."""
+class CellEdit(Record):
+    """New text for a cell of the sample sheet. With no row, a new column."""
 
+    sheet: str  # the `content` of its file; empty for the sheet that tables carry
+    row: str  # its number in the file, or its sample id in a carried sheet
+    column: str
+    text: str
+
+
+class Outcomes(Record):
+    """How one study's sample sheet is read, and where its outcomes come from."""
+
+    roles: tuple[tuple[str, str], ...] = ()  # a standard column, and its heading or "" for none
+    cells: tuple[CellEdit, ...] = ()
+    left_out: tuple[str, ...] = ()  # sample ids
     outcome_column: str | None = None  # None: the column called outcome
     tolerant: str | None = None  # the label that means tolerant
     derived: Rule | None = None  # outcomes from health and load, in place of the sheet's
@@ -70,6 +95,7 @@ class Settings(Outcomes):
     clinical: tuple[str, ...] = ()  # columns of the sample sheet that count as evidence
     use_time: bool = True
     learn_from_prior: bool = True  # whether learning edges starts from the network
+    preparation: Preparation = Preparation()
 
     @field_validator("clinical")
     @classmethod
@@ -152,18 +178,21 @@ class Contents(Record):
     def with_part(self, name: str, part: Self) -> Self:
         if not self.studies:
             return part
-        # Layers take the first study's names, and edits follow a layer that is renamed.
-        edits = part.edits if name == next(iter(self.studies)) else self.edits
-        return self.of_parts(self.parts() | {name: part}).but(edits=edits, about=part.about)
+        whole = self.of_parts(self.parts() | {name: part}).but(about=part.about)
+        if name != next(iter(self.studies)):
+            return whole
+        # Layers take the first study's names, and edits and transforms follow one that is renamed.
+        settings = whole.settings.but(preparation=part.settings.preparation)
+        return whole.but(edits=part.edits, settings=settings)
 
     def of_kind(self, kind: FileKind) -> tuple[DataFile, ...]:
         return tuple(file for file in self.files if file.kind == kind)
 
-    def file(self, name: str) -> DataFile:
+    def file(self, label: str) -> DataFile:
         for file in self.files:
-            if file.name == name:
+            if file.label == label:
                 return file
-        raise InputError(f"{name} is no longer in this project.")
+        raise InputError(f"{label} is no longer in this project.")
 
     def stored(self) -> list[StoredFile]:
         imported = [edit.file for edit in (*self.edits, *self.undone) if edit.file]
@@ -175,16 +204,20 @@ class Contents(Record):
     def inputs(self, kind: JobKind) -> dict[str, str]:
         """A digest of each thing that a job of this kind depends on, by its name on screen."""
         settings = self.settings
-        tables = [file.key for file in self.of_kind("samples")]
-        tables += sorted(f"{file.layer}:{file.key}" for file in self.of_kind("layer"))
+        tables = [file.content for file in self.of_kind("samples")]
+        tables += sorted(f"{file.layer}:{file.content}" for file in self.of_kind("layer"))
         tables += ["without health"] * bool(settings.derived)
-        tables += [file.key for file in self.of_kind("orthologs")]
-        inputs: dict[str, object] = {"data": tables, "number of modules": settings.modules}
+        tables += [file.content for file in self.of_kind("orthologs") + self.of_kind("annotation")]
+        inputs: dict[str, object] = {
+            "data": [tables, settings.model_dump(include={"roles", "cells", "left_out"})],
+            "preparation": settings.model_dump(include={"preparation"}),
+            "number of modules": settings.modules,
+        }
         if kind != "modules":
             inputs["outcome"] = [settings.outcome_column, settings.tolerant, repr(settings.derived)]
         if kind == "fit":
             edits = self.edits_of("add", "remove", "reverse", "move", "merge", "replace")
-            networks = [file.key for file in self.of_kind("network")]
+            networks = [file.content for file in self.of_kind("network")]
             inputs |= {
                 "network": [networks, [edit.model_dump() for edit in edits]],
                 "settings": [settings.structure, sorted(settings.clinical), settings.use_time],

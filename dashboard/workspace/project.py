@@ -2,7 +2,7 @@
 
 import copy
 import sqlite3
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import IO, Any, Literal, get_args
@@ -16,6 +16,7 @@ from dashboard.workspace import (
     module_edits,
     network,
     refitting,
+    sheet_editing,
     sources,
     studies,
     uploads,
@@ -23,11 +24,13 @@ from dashboard.workspace import (
 from dashboard.workspace.contents import Contents, DataFile, Edit, FileKind, JobKind, Settings
 from dashboard.workspace.errors import AccessError
 from dashboard.workspace.jobs import Job, Jobs
+from dashboard.workspace.preparing import Plan
 from dashboard.workspace.store import Store
 from modeling import InputError, Model, load_model, load_modules
 from modeling.analysis.tolerance import Rule, has_measures
 from modeling.learning.modules import Modules
 from modeling.study import Study
+from modeling.study.preparation import Preparation
 from modeling.study.times import read_times
 
 StepState = Literal["todo", "running", "done", "stale"]
@@ -79,7 +82,11 @@ class Project:
     # Reading. What these return is cached and shared: never change it in place.
 
     def study(self) -> Study:
-        return sources.study_of(self.folder, self.contents)
+        """The samples that are fitted: joined, and cut as the preparation says."""
+        return self.plan().prepared
+
+    def plan(self) -> Plan:
+        return sources.plan_of(self.folder, self.contents)
 
     def study_as_read(self) -> Study:
         """A lone study or a `part`, before its species are joined."""
@@ -252,6 +259,36 @@ class Project:
             lambda now: sources.check(self.folder, now.but(settings=now.settings.but(derived=rule)))
         )
 
+    def choose_role(self, role: str, heading: str | None) -> None:
+        """Say which column of the sheet is the subject, the time and so on; None for none."""
+        self._change(lambda now: sheet_editing.with_role(self.folder, now, role, heading))
+
+    def edit_sheet(self, *cells: tuple[str, str, str]) -> None:
+        """Each is a row and a column of `sources.typed_sheet`, and the new text."""
+        self._change(lambda now: sheet_editing.with_cells(self.folder, now, cells))
+
+    def add_column(self, name: str) -> None:
+        self._change(lambda now: sheet_editing.with_column(self.folder, now, name))
+
+    def revert_sheet(self) -> None:
+        self._change(lambda now: sheet_editing.without_edits(self.folder, now))
+
+    def leave_out(self, samples: Iterable[str]) -> None:
+        """These, and no others, of one study's samples."""
+        chosen = list(samples)
+        self._change(lambda now: sheet_editing.with_left_out(self.folder, now, chosen))
+
+    def leave_out_flagged(self, sample: str) -> None:
+        """One more, by its id in the joined study."""
+        name, own = self.plan().origin(sample, several=bool(self.studies))
+        part = self.part(name)
+        part.leave_out([*part.settings.left_out, own])
+        self.contents = self._store.contents(self.id)
+
+    def prepare(self, preparation: Preparation) -> None:
+        """Choose what is fitted, unless the data does not allow it."""
+        self._change(lambda now: sources.with_preparation(self.folder, now, preparation))
+
     def add_study(self, name: str) -> None:
         self._change(lambda now: studies.with_study(now, name))
 
@@ -274,8 +311,8 @@ class Project:
     def remove_file(self, name: str) -> None:
         self._change(lambda now: uploads.without_file(self.folder, now, name))
 
-    def correct_file(self, name: str, kind: FileKind, layer: str) -> None:
-        self._change(lambda now: uploads.corrected(self.folder, now, name, kind, layer))
+    def correct_file(self, label: str, kind: FileKind, layer: str) -> None:
+        self._change(lambda now: uploads.corrected(self.folder, now, label, kind, layer))
 
     def edit_network(self, *edits: Edit) -> None:
         """Make these edits as one step, or refuse them all."""

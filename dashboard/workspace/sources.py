@@ -3,16 +3,29 @@
 from dataclasses import asdict, replace
 from functools import lru_cache
 from pathlib import Path
+from typing import NamedTuple
 
 import pandas as pd
 
-from dashboard.workspace.contents import Contents, DataFile
+from dashboard.workspace import sheets
+from dashboard.workspace.contents import CellEdit, Contents, DataFile, Settings
+from dashboard.workspace.preparing import Plan, plan_for
 from modeling import InputError
 from modeling.analysis.tolerance import Rule, derive_outcomes, has_measures
+from modeling.delimited import Cells, File, as_file
 from modeling.network.formats import read_network
-from modeling.study import Study, assemble, join_studies, read_orthologs, read_sheet, read_table
+from modeling.study import (
+    Study,
+    assemble,
+    join_studies,
+    read_annotation,
+    read_orthologs,
+    read_table,
+)
 from modeling.study.clinical import NEVER_EVIDENCE
 from modeling.study.gathering import carried_sheet
+from modeling.study.preparation import LEFT_OUT, Preparation, adjustable
+from modeling.study.sheet import as_sheet, sheet_cells
 from modeling.study.usual_names import stands_in
 
 NO_SHEET = (
@@ -25,43 +38,90 @@ NO_TABLE = (
     "If the sample sheet holds them too, change its kind to a table."
 )
 
-_sheet = lru_cache(maxsize=16)(read_sheet)
-_network = lru_cache(maxsize=4)(read_network)
-_orthologs = lru_cache(maxsize=4)(read_orthologs)
+_table = lru_cache(maxsize=32)(read_table)
+READERS = {
+    "network": lru_cache(maxsize=4)(read_network),
+    "orthologs": lru_cache(maxsize=4)(read_orthologs),
+    "annotation": lru_cache(maxsize=8)(read_annotation),
+}
 
 
-@lru_cache(maxsize=32)
-def _table(path: Path, sheet: Path | None) -> pd.DataFrame:
-    return read_table(path, _sheet(sheet).index if sheet else None)
+class Reading(NamedTuple):
+    """The user's corrections to the sheet in use."""
+
+    roles: tuple[tuple[str, str], ...]
+    cells: tuple[CellEdit, ...]
 
 
 def read(folder: Path, contents: Contents, file: DataFile) -> pd.DataFrame:
     """One file, as the kind it is taken to be."""
-    path = file.within(folder)
+    if file.kind == "samples":
+        return _sheet(folder, (file,), _reading(contents))
     if file.kind == "layer":
-        return _table(path, next((f.within(folder) for f in contents.of_kind("samples")), None))
-    return {"samples": _sheet, "orthologs": _orthologs}.get(file.kind, _network)(path)
+        sheet = next((read(folder, contents, f) for f in contents.of_kind("samples")), None)
+        return _table(_source(folder, file), None if sheet is None else tuple(sheet.index))
+    return READERS[file.kind](_source(folder, file))
 
 
-def sheet_files(contents: Contents) -> list[DataFile]:
+def sheet_files(contents: Contents) -> tuple[DataFile, ...]:
     """The sample sheet, or else the tables, which may carry one."""
-    return list(contents.of_kind("samples") or contents.of_kind("layer"))
+    return contents.of_kind("samples") or contents.of_kind("layer")
+
+
+def sheet_key(contents: Contents) -> str:
+    """What edits to the sheet in use are filed under."""
+    return next((file.content for file in contents.of_kind("samples")), "")
+
+
+def cell_edits(contents: Contents) -> tuple[CellEdit, ...]:
+    return tuple(edit for edit in contents.settings.cells if edit.sheet == sheet_key(contents))
 
 
 def sheet_of(folder: Path, contents: Contents) -> pd.DataFrame | None:
     """The sample sheet in the user's own words."""
-    if sheets := contents.of_kind("samples"):
-        return read(folder, contents, sheets[0])
-    return _carried(folder, tuple(contents.of_kind("layer")))
+    files = sheet_files(contents)
+    return _sheet(folder, files, _reading(contents)) if _typed(folder, files) else None
+
+
+def typed_sheet(folder: Path, contents: Contents, edited: bool = True) -> pd.DataFrame:
+    """The sheet's cells as text; empty if there is no sheet."""
+    if not (found := _typed(folder, sheet_files(contents))):
+        return pd.DataFrame()
+    return sheets.typed(sheets.edited(found[0], cell_edits(contents) if edited else ()))
+
+
+def _source(folder: Path, file: DataFile) -> File:
+    path = file.within(folder)
+    return as_file(path, file.worksheet) if file.worksheet else path
+
+
+def _reading(contents: Contents) -> Reading:
+    return Reading(contents.settings.roles, cell_edits(contents))
 
 
 @lru_cache(maxsize=16)
-def _carried(folder: Path, layers: tuple[DataFile, ...]) -> pd.DataFrame | None:
-    return carried_sheet({file.layer: _table(file.within(folder), None) for file in layers})
+def _typed(folder: Path, files: tuple[DataFile, ...]) -> tuple[Cells, list[str]] | None:
+    if files and files[0].kind == "samples":
+        return sheet_cells(_source(folder, files[0]))
+    sheet = carried_sheet({file.layer: _table(_source(folder, file), None) for file in files})
+    if sheet is None:
+        return None
+    cells = sheets.carried_cells(sheet)
+    guesses = as_sheet(cells).attrs["notes"]  # these are made again, after her corrections
+    return cells, [note for note in sheet.attrs["notes"] if note not in guesses]
+
+
+@lru_cache(maxsize=16)
+def _sheet(folder: Path, files: tuple[DataFile, ...], reading: Reading) -> pd.DataFrame:
+    found = _typed(folder, files)
+    assert found is not None  # callers have looked
+    sheet = as_sheet(sheets.edited(found[0], reading.cells), dict(reading.roles))
+    sheet.attrs["notes"] = [*found[1], *sheet.attrs["notes"]]
+    return sheet
 
 
 def study_of(folder: Path, contents: Contents) -> Study:
-    """All of the project's studies and species, joined."""
+    """All of the project's studies and species, joined but not yet prepared."""
     studies = []
     for name, part in contents.parts().items():
         try:
@@ -71,13 +131,18 @@ def study_of(folder: Path, contents: Contents) -> Study:
     return _joined(tuple(studies), tuple(contents.studies))
 
 
+def plan_of(folder: Path, contents: Contents) -> Plan:
+    return plan_for(study_of(folder, contents), contents.settings.preparation)
+
+
 def study_as_read(folder: Path, contents: Contents) -> Study:
     """A lone study, under its own molecule names."""
     if missing := _missing(folder, contents):
         raise InputError(missing)
     settings = contents.settings
     files = tuple(file for file in contents.files if file.kind != "unused")
-    study = _study(folder, files, settings.outcome_column, settings.tolerant)
+    study = _study(folder, files, _reading(contents), settings.outcome_column, settings.tolerant)
+    study = _without(study, settings.left_out) if settings.left_out else study
     return _derived(study, settings.derived) if settings.derived else study
 
 
@@ -95,29 +160,50 @@ def check(folder: Path, contents: Contents) -> Contents:
     return contents
 
 
+def with_preparation(folder: Path, contents: Contents, preparation: Preparation) -> Contents:
+    if not preparation.controls:  # so that clearing them makes the last fit current again
+        preparation = replace(preparation, controls_as=LEFT_OUT)
+    changed = contents.but(settings=contents.settings.but(preparation=preparation))
+    _ = plan_of(folder, changed).prepared
+    return changed
+
+
 def problem_with(folder: Path, contents: Contents) -> str | None:
     try:
-        study = study_of(folder, contents)
+        plan = plan_of(folder, contents)
     except InputError as error:
         return str(error)
+    try:
+        study = plan.prepared
+    except InputError as error:
+        return f"A choice under Preparation no longer suits the data. {error}"
     outcomes = study.column("outcome").dropna().unique()
     if len(outcomes) == 0:
         other = ", or derive outcomes from health and load on the Tolerance page"
         return NO_OUTCOME + other * has_measures(study) + "."
     if len(outcomes) == 1:
-        return f"Every sample has the outcome “{outcomes[0]}”. At least two outcomes are needed."
+        which = "sample" if len(study.samples) == len(plan.whole.samples) else "sample to be fitted"
+        return f"Every {which} has the outcome “{outcomes[0]}”. At least two outcomes are needed."
     return None
 
 
 def evidence_columns(study: Study, contents: Contents) -> list[str]:
     """The sheet's columns that may count as evidence: none that any study takes outcomes from."""
+    barred = [*NEVER_EVIDENCE, *study.defining, *copied_columns(study, contents)]
+    barred += [*contents.settings.preparation.adjust, *["study"] * bool(contents.studies)]
+    return [name for name in study.samples.columns if name not in barred]
+
+
+def adjustable_columns(study: Study, contents: Contents) -> list[str]:
+    """Each host is scaled apart, so there is nothing to take out for its study."""
+    barred = [*copied_columns(study, contents), *["study"] * (study.matching is not None)]
+    return [name for name in adjustable(study) if name not in barred]
+
+
+def copied_columns(study: Study, contents: Contents) -> list[str]:
+    """The columns that the outcome or another standard column is taken from."""
     outcomes = [part.settings.outcome_column for part in contents.parts().values()]
-    barred = (*NEVER_EVIDENCE, *outcomes, *study.defining, *["study"] * bool(contents.studies))
-    return [
-        name
-        for name in study.samples.columns
-        if name not in barred and not stands_in(name, study.notes)
-    ]
+    return [n for n in study.samples.columns if n in outcomes or stands_in(n, study.notes)]
 
 
 def _missing(folder: Path, contents: Contents) -> str | None:
@@ -135,6 +221,14 @@ def _joined(studies: tuple[Study, ...], names: tuple[str, ...]) -> Study:
 
 
 @lru_cache(maxsize=16)
+def _without(study: Study, samples: tuple[str, ...]) -> Study:
+    kept = study.select(~study.samples.index.isin(samples))
+    if empty := [name for name, table in kept.layers.items() if table.empty]:
+        raise InputError(f"Every sample of the layer “{empty[0]}” would be left out. Keep some.")
+    return kept
+
+
+@lru_cache(maxsize=16)
 def _derived(study: Study, rule: Rule) -> Study:
     try:
         return derive_outcomes(study, **asdict(rule))
@@ -146,9 +240,13 @@ def _derived(study: Study, rule: Rule) -> Study:
 
 @lru_cache(maxsize=16)
 def _study(
-    folder: Path, files: tuple[DataFile, ...], outcome: str | None, tolerant: str | None
+    folder: Path,
+    files: tuple[DataFile, ...],
+    reading: Reading,
+    outcome: str | None,
+    tolerant: str | None,
 ) -> Study:
-    contents = Contents(files=files)
+    contents = Contents(files=files, settings=Settings(roles=reading.roles, cells=reading.cells))
     layers = sorted(contents.of_kind("layer"), key=lambda file: file.layer)
     return assemble(
         "This project",
@@ -158,4 +256,5 @@ def _study(
         outcome=outcome or "outcome",
         tolerant=tolerant,
         orthologs=next((read(folder, contents, f) for f in contents.of_kind("orthologs")), None),
+        annotations=[read(folder, contents, file) for file in contents.of_kind("annotation")],
     )

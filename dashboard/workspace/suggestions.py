@@ -28,6 +28,7 @@ def learn(folder: Path, contents: Contents, scratch: Path, progress: Progress) -
         prior=contents.settings.learn_from_prior,
         removed=refused,
         bootstrap=RESAMPLES,
+        preparation=contents.settings.preparation,
         progress=progress,
     )
     learned.to_csv(path := scratch / "learned.csv", index=False)

@@ -23,9 +23,10 @@ def _fit(folder: Path, contents: Contents, scratch: Path, progress: Progress) ->
         clinical=[
             name for name in settings.clinical if name in sources.evidence_columns(study, contents)
         ],
-        target_host=target_of(study, settings.target_host),
+        target_host=target_of(sources.plan_of(folder, contents).prepared, settings.target_host),
         static=not settings.use_time,
         moves=moves_of(contents, study.molecules),
+        preparation=settings.preparation,
         progress=progress,
     )
     model.save(path := scratch / "model.crom3top")
@@ -33,8 +34,10 @@ def _fit(folder: Path, contents: Contents, scratch: Path, progress: Progress) ->
 
 
 def _modules(folder: Path, contents: Contents, scratch: Path, progress: Progress) -> Path:
-    study = sources.study_of(folder, contents)
-    modules = discover_modules(study, count=contents.settings.modules, progress=progress)
+    study, settings = sources.study_of(folder, contents), contents.settings
+    modules = discover_modules(
+        study, count=settings.modules, preparation=settings.preparation, progress=progress
+    )
     modules.save(path := scratch / "modules.npz")
     return path
 

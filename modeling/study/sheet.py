@@ -10,6 +10,7 @@ from modeling.header import column_key
 from modeling.numerals import BLANKS, number_column
 from modeling.study import geo
 from modeling.study.usual_names import (
+    CHOSEN,
     ID_COLUMNS,
     NUMBER_COLUMNS,
     ROLES,
@@ -60,7 +61,7 @@ def as_sheet(cells: Cells, roles: Mapping[str, str] | None = None) -> pd.DataFra
     words["sample"] = typed["sample"]
     guessed, notes = guess_roles(words, roles)
     chosen = {role: name_of[h] for role, h in roles.items() if h and name_of[h] != role}
-    notes += [f"As the column '{role}', {STANDS_IN.format(name)}" for role, name in chosen.items()]
+    notes += [f"{CHOSEN} '{role}', {STANDS_IN.format(name)}" for role, name in chosen.items()]
     taken = {name: name for name in names if name in ROLES} | guessed | chosen
     sheet = words.copy()
     for role, name in taken.items():

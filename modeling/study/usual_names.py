@@ -25,6 +25,7 @@ USUAL_NAMES = {  # the earlier wins
     "time": list(TIME_UNITS),
 }
 STANDS_IN = "the column '{}' stands for it."
+CHOSEN = "Chosen for the column"
 PLAIN_NUMBER = r"[-+]?\d+(?:[.,]\d+)?"
 
 

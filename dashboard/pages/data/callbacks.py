@@ -3,19 +3,20 @@
 import plotly.graph_objects as go
 from dash import ALL, Dash, Input, Output, State, set_props
 
-from dashboard.components import error_message, notify
+from dashboard.components import cautions, error_message, notify
 from dashboard.components.navigation import PROJECT, clicked, redraw, remember
 from dashboard.components.studies import STUDY
-from dashboard.pages.data import studies
+from dashboard.pages.data import preparation, sheet, studies
 from dashboard.pages.data.files import file_form
-from dashboard.pages.data.layout import pca
+from dashboard.pages.data.sample_map import pca
 from dashboard.session import open_project
 from dashboard.workspace.contents import FileKind
 from modeling import InputError
 
 
 def register(app: Dash) -> None:
-    studies.register(app)
+    for part in (studies, sheet, preparation, cautions):
+        part.register(app)
 
     @app.callback(
         Input({"type": "data-action", "action": ALL, "file": ALL}, "n_clicks"),
@@ -33,7 +34,7 @@ def register(app: Dash) -> None:
         project = open_project(project_id).part(study)
         file = project.contents.file(bytes.fromhex(button["file"]).decode())
         if button["action"] == "open":
-            dialog = {"opened": True, "title": file.name, "children": file_form(file)}
+            dialog = {"opened": True, "title": file.label, "children": file_form(file)}
             set_props("data-dialog", dialog)
         elif button["action"] == "remove":
             project.remove_file(file.name)
@@ -41,7 +42,7 @@ def register(app: Dash) -> None:
             redraw()
         else:
             try:
-                project.correct_file(file.name, kind, layer)
+                project.correct_file(file.label, kind, layer)
             except InputError as error:
                 set_props("data-refusal", {"children": error_message(str(error))})
             else:
@@ -67,4 +68,5 @@ def register(app: Dash) -> None:
     )
     def colour(column: str, study: str | None, project_id: str) -> go.Figure:
         remember(study=study, colour=column)
-        return pca(open_project(project_id).part(study).study_as_read(), column)
+        project = open_project(project_id)
+        return pca(project, project.part(study), column)

@@ -10,12 +10,13 @@ from dash.development.base_component import Component
 
 from dashboard.components import icon
 from dashboard.figures.words import amount, moment
-from dashboard.workspace import DataFile, Project
+from dashboard.workspace import DataFile, Project, sources
+from dashboard.workspace.sheet_editing import roles_of
 from modeling import InputError
 from modeling.study import Study
 from modeling.study.times import read_times
-from modeling.study.transforms import recognise
-from modeling.study.usual_names import STANDARD_COLUMNS
+from modeling.study.transforms import KINDS as TRANSFORMS
+from modeling.study.usual_names import CHOSEN
 from modeling.wording import count, examples
 
 KINDS = {
@@ -23,12 +24,8 @@ KINDS = {
     "layer": "Measurements",
     "network": "Network",
     "orthologs": "Orthologs",
+    "annotation": "Annotation",
     "unused": "Not used",
-}
-SCALES = {
-    "counts": "Raw counts: put on a log scale for the model.",
-    "intensities": "Raw amounts: put on a log scale for the model.",
-    "as given": "Used on the scale given.",
 }
 
 
@@ -37,21 +34,27 @@ def action(name: str, file: str) -> dict[str, str]:
     return {"type": "data-action", "action": name, "file": file.encode().hex()}
 
 
-def file_rows(project: Project, study: Study | None) -> Component:
+def file_rows(project: Project, part: Project, study: Study | None) -> Component:
     order = list(KINDS)
-    files = sorted(project.contents.files, key=lambda file: (order.index(file.kind), file.name))
-    return html.Div([_row(project, study, file) for file in files])
+    files = sorted(part.contents.files, key=lambda file: (order.index(file.kind), file.name))
+    scales = _scales(project, part)
+    return html.Div([_row(part, file, _understood(part, study, file, scales)) for file in files])
 
 
 def file_form(file: DataFile) -> Component:
     kinds: Any = [{"value": kind, "label": label} for kind, label in KINDS.items()]
+    what, remove = ("sheet", "Remove workbook") if file.worksheet else ("file", "Remove file")
     buttons = [
-        dmc.Button("Remove file", id=action("remove", file.name), color="red", variant="subtle"),
-        dmc.Button("Save", id=action("save", file.name)),
+        dmc.Button(remove, id=action("remove", file.label), color="red", variant="subtle"),
+        dmc.Button("Save", id=action("save", file.label)),
     ]
     fields = [
         dmc.Select(
-            id="data-kind", label="This file is", data=kinds, value=file.kind, allowDeselect=False
+            id="data-kind",
+            label=f"This {what} is",
+            data=kinds,
+            value=file.kind,
+            allowDeselect=False,
         ),
         dmc.TextInput(
             id="data-layer",
@@ -66,17 +69,32 @@ def file_form(file: DataFile) -> Component:
     return dmc.Stack(fields, gap="sm")
 
 
-def _row(project: Project, study: Study | None, file: DataFile) -> Component:
-    first, *more = _understood(project, study, file)
+def _scales(project: Project, part: Project) -> dict[str, str]:
+    """The transform of each of the study's layers in words, once the studies are joined."""
+    try:
+        plan = project.plan()
+    except InputError:
+        return {}
+    table, sheet = plan.transforms, plan.whole.samples
+    if part.study_name:
+        table = table[table["host"].isin(sheet.loc[sheet["study"] == part.study_name, "host"])]
+    return {
+        str(layer).casefold(): " ".join(TRANSFORMS[kind] for kind in kinds.unique())
+        for layer, kinds in table.groupby("layer")["kind"]
+    }
+
+
+def _row(project: Project, file: DataFile, lines: list[str]) -> Component:
+    first, *more = lines
     kind = html.Span(KINDS[file.kind], className=f"file-kind {file.kind}")
     about = [
-        html.Strong(file.name),
+        html.Strong(file.label),
         html.Div(first, className="muted small"),
         *(html.Div([icon("alert", 14), " ", line], className="caution small") for line in more),
     ]
-    label: dict[str, Any] = {"aria-label": f"Change or remove {file.name}"}
+    label: dict[str, Any] = {"aria-label": f"Change or remove {file.label}"}
     change = dmc.Button(
-        "Change or remove", id=action("open", file.name), variant="subtle", size="xs", **label
+        "Change or remove", id=action("open", file.label), variant="subtle", size="xs", **label
     )
     parts = [kind, html.Div(about, className="row-name"), change if project.can_edit else None]
     return html.Div(parts, className="row")
@@ -100,8 +118,25 @@ def _times(study: Study | None) -> str:
     return f"Read {count(known.nunique(), 'time')}: {span}{blank}."
 
 
-def _understood(project: Project, study: Study | None, file: DataFile) -> list[str]:
+def _columns(project: Project) -> str:
+    """Which columns of the sheet were taken for what."""
+    roles = roles_of(project.folder, project.contents)
+    cells = sources.typed_sheet(project.folder, project.contents)
+    taken = [
+        role if role == name.lower() else f"“{name}” as {role}" for role, name in roles.items()
+    ]
+    groups = {"Recognised": taken, "Other": [c for c in cells if c not in roles.values()]}
+    words = [f"{word} columns: {examples(c, 10)}." for word, c in groups.items() if c]
+    edited = ["With your edits."] * bool(sources.cell_edits(project.contents))
+    return " ".join([*words, *edited])
+
+
+def _understood(
+    project: Project, study: Study | None, file: DataFile, scales: dict[str, str]
+) -> list[str]:
     """One line on what the file holds, then anything that the user should check."""
+    if file.kind == "unused" and file.worksheet:
+        return [" ".join(["This sheet is not part of the study.", file.problem])]
     if file.kind == "unused":
         return [
             "Kept, but not part of the study.",
@@ -111,18 +146,21 @@ def _understood(project: Project, study: Study | None, file: DataFile) -> list[s
     table = project.read(file)
     notes = list(table.attrs.get("notes", []))
     if file.kind == "samples":
-        known = table.columns.isin(STANDARD_COLUMNS)
-        groups = {"Recognised": table.columns[known], "Other": table.columns[~known]}
-        columns = [f"{word} columns: {examples(c, 8)}." for word, c in groups.items() if len(c)]
         respelt = [n for n in (study.notes if study else ()) if n.startswith("Sample sheet,")]
         return [
-            " ".join([f"{count(len(table), 'sample')}.", *columns, _times(study)]),
-            *notes,
+            " ".join([f"{count(len(table), 'sample')}.", _columns(project), _times(study)]),
+            *(note for note in notes if not note.startswith(CHOSEN)),
             *respelt,
             *filter(None, [project.time_problem() if study else None]),
         ]
     if file.kind == "orthologs":
         return [f"{count(len(table), 'pair')}, used before the bundled ones, for every study."]
+    if file.kind == "annotation":
+        unused = f"Nothing was renamed by {file.name}"
+        return [
+            f"Names for {count(len(table), 'id')}, from its column “{table.attrs['column']}”.",
+            *(note for note in (study.notes if study else ()) if note.startswith(unused)),
+        ]
     if file.kind == "network":
         if study is None:
             return [f"{count(len(table), 'edge')}.", *notes]
@@ -135,5 +173,5 @@ def _understood(project: Project, study: Study | None, file: DataFile) -> list[s
         return [f"One sample, “{table.index[0]}”, in a layer with the other files like it.", *notes]
     prefix = f"{file.layer}: "
     size, *more = [note.removeprefix(prefix) for note in study.notes if note.startswith(prefix)]
-    scale = SCALES[recognise(study.layers[file.layer])]
+    scale = scales.get(file.layer.casefold(), "")
     return [f"Layer “{file.layer}”: {size} {scale}", *(n[0].upper() + n[1:] for n in more), *notes]

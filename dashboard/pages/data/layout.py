@@ -1,33 +1,34 @@
 """The Data page's layout."""
 
-from functools import lru_cache
 from typing import Any
 from urllib.parse import quote
 
 import dash_mantine_components as dmc
 import pandas as pd
-import plotly.graph_objects as go
 from dash import dcc, html
 from dash.development.base_component import Component
 
-from dashboard.components import card, graph, link_button, note, page_frame, stat, table
-from dashboard.components.navigation import href
+from dashboard.components import card, link_button, note, page_frame, stat, table
+from dashboard.components.cautions import cautions_note
+from dashboard.components.navigation import href, views
 from dashboard.components.read_only import copy_button
 from dashboard.components.studies import shown_study, study_store, study_tabs
 from dashboard.components.table import column
 from dashboard.components.upload import drop_zone, upload_status
-from dashboard.figures.overview import sample_map
 from dashboard.figures.style import GREY, colours
 from dashboard.pages.data.files import file_rows
+from dashboard.pages.data.preparation import preparation_view, reset_button
+from dashboard.pages.data.sample_map import both_words, map_card
+from dashboard.pages.data.sheet import sheet_view, template_link
 from dashboard.pages.data.studies import studies_card, study_button
 from dashboard.pages.page import Query
 from dashboard.workspace import Project, sources
 from modeling import InputError
-from modeling.analysis.overview import principal_components
 from modeling.study import Study
 from modeling.study.coding import MOST_STATES
 from modeling.wording import count
 
+VIEWS = {"files": "Files", "sheet": "Sample sheet", "preparation": "Preparation"}
 LEAD = "Your files, and how each was understood."
 FORMATS = "CSV, TSV, Excel, GEO, GCT, Parquet or h5ad, or a zip of a study."
 MORE_FORMATS = "Tables, or a zip of another study."
@@ -49,54 +50,68 @@ EXAMPLES = [
     ),
 ]
 
-_components = lru_cache(maxsize=4)(principal_components)
-
 
 def layout(project: Project, query: Query) -> Component:
     if not project.contents.files and not project.studies:
-        return page_frame("Data", LEAD, *_study(project, query))
-    part, problem = (
-        shown_study(project, query.get("study"), project.studies),
-        project.data_problem(),
-    )
+        body = _files(project, project, query)
+        return page_frame("Data", LEAD, *body, actions=template_link(project))
+    part = shown_study(project, query.get("study"), project.studies)
+    problem = project.data_problem()
+    view = query["view"] if query.get("view") in VIEWS else "files"
     onward = link_button("Next: the model", href(project.id, "model"))
     add = study_button("new", "Add a study", variant="default") if project.can_edit else None
-    change = study_button("open", "Rename or remove study", variant="subtle", size="xs")
-    tabs = [study_tabs(part, project.studies, "data"), change if project.can_edit else None]
     return page_frame(
         "Data",
         LEAD,
-        note(problem, "One more step", warning=True) if problem else None,
-        studies_card(project, part),
-        html.Div(tabs, className="heading") if project.studies else None,
-        *_study(part, query),
+        html.Div(
+            [
+                views(project.id, "data", VIEWS, view, study=part.study_name),
+                reset_button(project) if view == "preparation" else None,
+            ],
+            className="heading",
+        ),
+        note(problem, "One more step", warning=True) if problem and view != "sheet" else None,
+        *_view(project, part, view, query),
         study_store(part),
         dmc.Modal(id="data-dialog", closeButtonProps={"aria-label": "Close"}),
         actions=[copy_button(project), add, None if problem else onward],
     )
 
 
-def _study(project: Project, query: Query) -> list[Component]:
-    address = f"/api/projects/{project.id}/files"
-    address += f"/{quote(project.study_name)}" if project.study_name else ""
-    if not project.contents.files:
+def _view(project: Project, part: Project, view: str, query: Query) -> list[Any]:
+    if view == "preparation":  # one for all studies
+        return [*preparation_view(project), cautions_note(project, link=False)]
+    if view == "sheet":
+        return [study_tabs(part, project.studies, "data", view=view), *sheet_view(part)]
+    change = study_button("open", "Rename or remove study", variant="subtle", size="xs")
+    tabs = [study_tabs(part, project.studies, "data"), change if project.can_edit else None]
+    return [
+        cautions_note(project),
+        studies_card(project, part),
+        html.Div(tabs, className="heading") if project.studies else None,
+        *_files(project, part, query),
+    ]
+
+
+def _files(project: Project, part: Project, query: Query) -> list[Component]:
+    address = f"/api/projects/{part.id}/files"
+    address += f"/{quote(part.study_name)}" if part.study_name else ""
+    if not part.contents.files:
         zone = drop_zone(address, "Drop your files here, or click to choose", FORMATS, large=True)
         examples = html.Div([_example(*example) for example in EXAMPLES], className="examples")
         return [zone, upload_status(), examples]
     try:
-        study = project.study_as_read()
+        study = part.study_as_read()
     except InputError:
         study = None
     zone = drop_zone(address, "Drop more files, or click to choose", MORE_FORMATS)
-    adding = [zone, upload_status()] if project.can_edit else []
-    files = card("Files", file_rows(project, study), *adding)
-    return [files, *(_overview(project, study, query) if study else [])]
-
-
-def pca(study: Study, colour_by: str) -> go.Figure:
-    words = {state: _both_words(study, state) for state in study.labels}
-    scores, shares = _components(study)
-    return sample_map(scores, list(shares), study.column(colour_by), words)
+    adding = [zone, upload_status()] if part.can_edit else []
+    template = None if part.contents.of_kind("samples") else template_link(part)
+    files = card("Files", file_rows(project, part, study), *adding, actions=template)
+    if study is None:
+        return [files]
+    both = [_outcome(part, study), map_card(project, part, query.get("colour", "outcome"))]
+    return [files, html.Div(both, className="data-overview"), _samples(part, study)]
 
 
 def _example(title: str, text: str, lines: list[str]) -> Component:
@@ -104,15 +119,6 @@ def _example(title: str, text: str, lines: list[str]) -> Component:
     cells = [html.Tr([html.Th(name) for name in head])]
     cells += [html.Tr([html.Td(value) for value in row]) for row in rows]
     return card(title, html.Table(html.Tbody(cells)), lead=text)
-
-
-def _overview(project: Project, study: Study, query: Query) -> list[Component]:
-    both = [_outcome(project, study), _map(study, query.get("colour", "outcome"))]
-    return [html.Div(both, className="data-overview"), _samples(study)]
-
-
-def _both_words(study: Study, state: str) -> str:
-    return f"{state} (“{study.labels[state]}”)" if state in study.labels else state
 
 
 def _outcome(project: Project, study: Study) -> Component:
@@ -160,7 +166,7 @@ def _outcome(project: Project, study: Study) -> Component:
 def _counts(study: Study, states: list[str]) -> list[Component]:
     outcomes, subjects = study.column("outcome"), study.column("subject")
     groups = [
-        (_both_words(study, s), colour, outcomes == s) for s, colour in colours(states).items()
+        (both_words(study, s), colour, outcomes == s) for s, colour in colours(states).items()
     ]
     groups += [("no outcome", GREY, outcomes.isna())] * outcomes.hasnans
     rows: list[Component] = []
@@ -178,33 +184,17 @@ def _counts(study: Study, states: list[str]) -> list[Component]:
     return rows
 
 
-def _map(study: Study, colour_by: str) -> Component:
-    columns = study.samples.columns.tolist()
-    colour_by = colour_by if colour_by in columns else next(iter(columns), "")
-    label: dict[str, Any] = {"aria-label": "Colour by"}
-    select = dmc.Select(
-        id="data-colour", data=columns, value=colour_by, allowDeselect=False, w=190, **label
-    )
-    try:
-        plot = graph("data-pca", pca(study, colour_by), "pca", height=300)
-    except InputError as error:
-        return card("Samples at a glance", note(str(error)))
-    return card(
-        "Samples at a glance",
-        plot,
-        lead="Similar samples lie close together (PCA).",
-        actions=[html.Span("Colour by", className="muted small"), select],
-    )
-
-
-def _samples(study: Study) -> Component:
+def _samples(project: Project, study: Study) -> Component:
     index = study.samples.index
     missing = {name: layer.isna().mean(axis=1) for name, layer in study.layers.items()}
     matched = pd.DataFrame(missing).reindex(index).count(axis=1)
     blanks = sum(layer.isna().to_numpy().sum() for layer in study.layers.values())
     share = blanks / sum(layer.size for layer in study.layers.values())
+    sheet = sources.sheet_of(project.folder, project.contents)
+    left_out = 0 if sheet is None else len(sheet) - len(index)
     stats = [
-        stat(f"{len(index):,}", "samples in the sheet"),
+        stat(f"{len(index):,}", "samples in use" if left_out else "samples in the sheet"),
+        stat(f"{left_out:,}", "left out") if left_out else None,
         stat(f"{(matched == len(missing)).sum():,}", "found in every table"),
         stat(f"{(matched == 0).sum():,}", "found in no table"),
         stat(f"{len(study.molecules):,}", "molecules"),

@@ -38,7 +38,7 @@ def study_button(action: str, label: str, **props: Any) -> Component:
 def studies_card(project: Project, shown: Project) -> Component | None:
     """For several studies, or for one that holds several species."""
     try:
-        joined = project.study()
+        joined = project.plan().whole
     except InputError:
         joined = None
     matching = joined.matching if joined else None

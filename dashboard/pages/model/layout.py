@@ -3,10 +3,11 @@
 from typing import Any
 
 import dash_mantine_components as dmc
-from dash import html
+from dash import dcc, html
 from dash.development.base_component import Component
 
 from dashboard.components import card, empty_state, job_progress, link_button, note, page_frame
+from dashboard.components.cautions import cautions_note
 from dashboard.components.navigation import href
 from dashboard.components.read_only import copy_button
 from dashboard.pages.model.modules import modules_card
@@ -15,6 +16,8 @@ from dashboard.pages.page import Query
 from dashboard.workspace import Project
 from dashboard.workspace.hosts import of_host
 from dashboard.workspace.sources import evidence_columns
+from modeling.study.preparation import describe_preparation
+from modeling.wording import count
 
 LEAD = "Learn how the molecules relate to the outcome, and see how far to trust it."
 STRUCTURES = {
@@ -79,7 +82,20 @@ def _fit_card(project: Project) -> Component:
         disabled=locked,
     )
     choices = _target(project, locked), *_use_time(project, locked), _advanced(project, locked)
-    return card(title, job_progress(project, "fit"), *choices, lead=lead, actions=button)
+    about = job_progress(project, "fit"), cautions_note(project), _prepared(project)
+    return card(title, *about, *choices, lead=lead, actions=button)
+
+
+def _prepared(project: Project) -> Component | None:
+    """The choices made on the Data page, if there are any."""
+    preparation = project.settings.preparation
+    left_out = sum(len(part.settings.left_out) for part in project.contents.parts().values())
+    lines = describe_preparation(project.study(), preparation)
+    lines += [f"Taken as {kind}: {key}." for key, kind in preparation.transforms.items()]
+    lines += [f"{count(left_out, 'sample')} left out."] * bool(left_out)
+    view = "preparation" if len(lines) > bool(left_out) else "sheet"
+    change = dcc.Link("Change", href(project.id, "data", view=view))
+    return html.P([" ".join(lines), " ", change], className="muted") if lines else None
 
 
 def _target(project: Project, locked: bool) -> Component | None:
