@@ -85,7 +85,8 @@ def _sheet(book: Any, name: str) -> Any:
 def _rows(file: str, sheet: Any) -> Rows:
     check_shape(file, sheet.total_height, sheet.total_width)
     rows = sheet.to_python(skip_empty_area=False, preserve_errors=True)
-    return [[_as_typed(cell) for cell in row] for row in rows]
+    first = (sheet.start or (0, 0))[1]  # empty rows stay, so that rows keep their numbers
+    return [[_as_typed(cell) for cell in row[first:]] for row in rows]
 
 
 def _as_typed(cell: object) -> str:

@@ -9,6 +9,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path, PurePath
+from unicodedata import normalize
 
 import numpy as np
 import pandas as pd
@@ -18,7 +19,7 @@ from pyarrow import csv as arrow_csv
 
 from modeling.containers import WORKBOOKS, parquet_text, workbook_text
 from modeling.errors import InputError
-from modeling.header import HeaderTest, Rows, column_key, find_header, split_top
+from modeling.header import HeaderTest, Rows, column_key, find_header, heads_names, split_top
 from modeling.limits import MAX_MEGABYTES, check_bytes, check_shape
 from modeling.wording import count
 
@@ -79,11 +80,14 @@ class Cells:
         text = self.text.filter(np.tile(kept, len(self.header)))
         return replace(self, rows=self.rows[kept], text=text)
 
-    def with_header_as_row(self) -> "Cells":
-        """For a file that turns out to have no header."""
-        parts = [[pa.array([name]), self._column(i)] for i, name in enumerate(self.header)]
+    def with_header_as_row(self, above: int = 0) -> "Cells":
+        """For a file that turns out to have no header. So many rows `above` it are data too."""
+        first = len(self.above) - above
+        top = zip(*self.above[first:], self.header, strict=True)
+        parts = [[pa.array(cells, pa.string()), self._column(i)] for i, cells in enumerate(top)]
         text = pa.concat_arrays([part for pair in parts for part in pair])
-        return replace(self, rows=np.append(len(self.above) + 1, self.rows), text=text)
+        rows = np.append(np.arange(first, len(self.above) + 1) + 1, self.rows)
+        return replace(self, rows=rows, text=text, above=self.above[:first])
 
     def _column(self, position: int) -> pa.Array:
         return self.text.slice(position * len(self.rows), len(self.rows))
@@ -138,7 +142,7 @@ def read_text(file: File, *, top_only: bool = False) -> str:
         text = _decode(file.name, read_bytes(file, top_only))
     if not text or text.isspace():
         raise InputError(f"{file.name} is empty. Check that it was saved, and add it again.")
-    return text
+    return normalize("NFC", text)  # macOS may write é as two characters
 
 
 def top_rows(file: File) -> Rows:
@@ -165,6 +169,8 @@ def text_cells(file: str, text: str, is_header: HeaderTest | None = None) -> Cel
     pa.default_memory_pool().release_unused()
     if '"' in text:
         _check_quotes(cells)
+    if is_header is None:
+        _check_shift(cells)
     return cells
 
 
@@ -250,6 +256,19 @@ def _check_quotes(cells: Cells) -> None:
             raise InputError(
                 f"{cells.file}, row {row}, has a quotation mark that is not closed. Remove it."
             )
+
+
+def _check_shift(cells: Cells) -> None:
+    """Excel shows the header of R's write.table one column too far left, and saves it so."""
+    *named, last = cells.header or [""]
+    if last or len(named) < 2 or not all(named) or heads_names(named[0]):
+        return
+    if all(values := cells.column(len(named))) and values:
+        raise InputError(
+            f"{cells.file} has no name over its last column, so its header may be one column too "
+            f"far left. If '{named[0]}' belongs over the second column, insert an empty cell "
+            "before it. If not, name the last column or delete it."
+        )
 
 
 def _without_blanks(cells: Cells) -> Cells:

@@ -13,7 +13,10 @@ HeaderTest = Callable[[list[str]], bool]
 
 DELIMITERS = "\t;,"  # a tie goes to the earlier: commas are also decimal marks
 TOP_ROWS = 60  # the header is looked for among these
-HEADS_NAMES = {"gene", "gene_id", "molecule", "id", "name", "sample", "source", "from"}
+HEADS_NAMES = {
+    *("gene", "gene_id", "molecule", "id", "name", "source", "from"),
+    *("sample", "sample_id", "sampleid", "sample_name"),
+}
 
 
 def column_key(name: str) -> str:
@@ -22,7 +25,7 @@ def column_key(name: str) -> str:
 
 
 def looks_numeric(cell: str) -> bool:
-    return bool(re.fullmatch(r"[-+]?[.,]?\d[-+.,\deE]*|NA|NaN|", cell))
+    return bool(re.fullmatch(r"[-+−]?[.,]?\d[-+.,\deE\u00a0\u202f’]*|NA|NaN|", cell))
 
 
 def split_top(text: str) -> tuple[str, Rows]:
@@ -47,22 +50,31 @@ def find_header(top: Rows, is_header: HeaderTest | None) -> tuple[int, list[str]
     named = [i for i in full if is_header and is_header(top[i])]
     width = _usual_width(top)[0]
     start = [*named, *(i for i in full if len(top[i]) >= width), *full][0]
-    if not named and start > 0 and filled[start - 1] > 1 and _holds_values(top[start]):
-        start -= len(top[start - 1]) < width  # a short row right above numbers is no title
+    above = [
+        i for i in range(start) if filled[i] > 1 and (i == start - 1 or filled[i] == width - 1)
+    ]
+    if not named and above and _holds_values(top[start]) and len(top[above[-1]]) < width:
+        start = above[-1]  # a short row of names, with only numbers below, is no title
     return start, _fit(top[start], [row for row in top[start + 1 :] if any(row)])
 
 
+def heads_names(cell: str) -> bool:
+    return column_key(cell) in HEADS_NAMES
+
+
 def _holds_values(row: list[str]) -> bool:
-    return bool(row[0]) and column_key(row[0]) not in HEADS_NAMES and looks_numeric(row[-1])
+    return bool(row[0]) and not heads_names(row[0]) and looks_numeric(row[-1])
 
 
 def _fit(header: list[str], body: Rows) -> list[str]:
     width = _usual_width(body)[0] or len(header)
     if len(header) != width - 1:
         return header if any(header[width:]) else header[:width]
-    if not any(row[-1] for row in body if len(row) == width):
-        return [*header, ""]  # every row ends in a delimiter
-    if body[0][0] == "1" or column_key(header[0]) not in HEADS_NAMES:
+    if not any(row[-1] for row in body if len(row) == width):  # every row ends in a delimiter
+        if not header[-1]:  # so does the header
+            return [*_fit(header[:-1], [row[:-1] for row in body]), ""]
+        return [*header, ""]
+    if body[0][0] == "1" or not heads_names(header[0]):
         return ["", *header]  # R's write.table gives the column of row names no header
     return header
 

@@ -2,10 +2,12 @@
 
 import re
 from dataclasses import replace
+from itertools import takewhile
 
 from modeling.delimited import Cells, File, bare_name, read_text, text_cells
 from modeling.errors import InputError
 from modeling.header import HEADS_NAMES, HeaderTest, column_key, looks_numeric
+from modeling.numerals import MISSING_NUMBERS
 from modeling.study import geo
 from modeling.study.layout import UNASSIGNED_READS, Layout
 from modeling.wording import count
@@ -21,6 +23,7 @@ MAXQUANT_FLAGS = ("reverse", "potential_contaminant", "contaminant", "only_ident
 OLINK_ROWS = ("uniprot_id", "olinkid", "lod", "missing_data_freq", "normalization", "unit")
 OLINK_LIMITS = ("max_lod", "plate_lod", "lloq", "uloq", "assay_warning", "panel")
 OLINK_COLUMNS = r"plate_id|qc_|.*_ctrl"
+FAILED = r"#[A-Z]|<|-?[Ii]nf$"  # in place of a number, and no sample's name: #DIV/0!, <LOD, Inf
 
 
 def read_layout(file: File, sheet: list[str]) -> Layout:
@@ -167,11 +170,15 @@ def _htseq(layout: Layout, file: File, sheet: list[str]) -> Layout:
     if len(cells.header) != 2 or layout.in_rows is not None:
         return layout
     name, value = cells.header
-    if not name or not value or cells.keys[0] in HEADS_NAMES or not looks_numeric(value):
+    is_count = looks_numeric(value) or value.lower() in MISSING_NUMBERS or re.match(FAILED, value)
+    if not name or cells.keys[0] in HEADS_NAMES or not is_count:
         return layout
     if value in sheet and UNASSIGNED_READS[0] not in cells.column(0):
         return layout
-    return _one_sample(cells.with_header_as_row(), file).noting("its first row is not a header.")
+    # A first gene with no count looks like a title, but a title has spaces.
+    uncounted = takewhile(lambda row: re.fullmatch(r"[^\s#]+\t", "\t".join(row)), cells.above[::-1])
+    cells = cells.with_header_as_row(len(list(uncounted)))
+    return _one_sample(cells, file).noting("its first row is not a header.")
 
 
 def _one_sample(cells: Cells, file: File) -> Layout:

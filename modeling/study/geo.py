@@ -24,13 +24,13 @@ def is_series_matrix(text: str) -> bool:
 
 def read_series_matrix(file: str, text: str) -> tuple[Cells, Rows]:
     """The table, and the samples' description with its header first."""
-    head, _, rest = text.partition(BEGIN)
+    head, _, rest = re.sub(r"\r\n?", "\n", text).partition(BEGIN)
     table, end, _ = rest.partition("\n")[2].rpartition(END)
     if not end:
         raise InputError(f"{file} is cut short: it has no line '{END}'. Download it again.")
     table = table[: table.rfind("\n") + 1]
     cells = text_cells(file, table, lambda row: row[0].upper() == "ID_REF")
-    lines = csv.reader(io.StringIO(head, newline=None), delimiter=split_top(table)[0])
+    lines = csv.reader(io.StringIO(head), delimiter=split_top(table)[0])
     described = _describe(cells.header[1:], [[cell.strip() for cell in row] for row in lines])
     return replace(cells, rows=cells.rows + head.count("\n") + 1), described
 

@@ -15,7 +15,7 @@ SAMPLES = [*ID_COLUMNS, "run"]
 MOLECULES = [
     *("olinkid", "protein_group", "molecule", "gene_id", "gene", "gene_name", "symbol"),
     *("protein", "metabolite", "lipid", "analyte", "cytokine", "feature", "feature_id"),
-    *("otu", "taxon", "variable"),
+    *("otu", "taxon", "variable", "assay"),
 ]
 TOOL_VALUES = ["npx", "pg_maxlfq"]  # these tools write other numbers beside the one to use
 VALUES = ["value", "count", "counts", "expression", "abundance", "intensity", "concentration"]

@@ -11,7 +11,7 @@ from modeling.numerals import not_a_number, parse_numbers, refuse_thousands_poin
 from modeling.study.dialects import read_layout
 from modeling.study.h5ad import read_h5ad
 from modeling.study.layout import Layout, about_samples, headed_as_samples, tidy
-from modeling.study.long_table import is_long, pivot
+from modeling.study.long_table import MOLECULES, is_long, pivot
 from modeling.study.sample_ids import match_ids, samples_in_rows
 from modeling.study.usual_names import ID_COLUMNS
 from modeling.wording import examples
@@ -34,9 +34,17 @@ def read_table(
     marks one of a set of files.
     """
     file = as_file(path, worksheet)
-    if suffix(file) == ".h5ad":
-        return read_h5ad(file)
     sheet = [] if sample_ids is None else list(sample_ids)
+    table = read_h5ad(file) if suffix(file) == ".h5ad" else _read_cells(file, sheet)
+    if sheet and (described := table.attrs["described"]) and described[0][1:]:
+        table.attrs["notes"].append(
+            f"{file.name}: what it says of its samples ({examples(described[0][1:], 6)}) is not "
+            "used, as there is a sample sheet. To use it, copy it into the sheet."
+        )
+    return table
+
+
+def _read_cells(file: File, sheet: list[str]) -> pd.DataFrame:
     layout = read_layout(file, sheet)
     _check_shape(layout.cells)
     if is_long(layout.cells.header):
@@ -143,7 +151,7 @@ def _name_column(cells: Cells, is_text: np.ndarray, has_text: np.ndarray, sheet:
     for column in reversed(candidates):
         if len(match_ids(cells.column(column), sheet)) > len(cells.rows) / 2:
             return column
-    return candidates[:2][-1]
+    return next((column for column in candidates if keys[column] in MOLECULES), candidates[:2][-1])
 
 
 def _check_names(cells: Cells, named_by: int, others: np.ndarray, sheet: list[str]) -> None:

@@ -99,6 +99,46 @@ def test_a_file_for_each_sample(save, tmp_path, text):
         read_study(tmp_path)
 
 
+@pytest.mark.parametrize("top", ["IL6\t\n", "IL6\tN/A\n", "Counts of S1\t\nIL6\t\n"])
+def test_a_first_gene_with_no_count_is_not_a_header_or_a_title(save, top):
+    table = read_table(save("S1.txt", top + "TNF\t3\nCRP\t4\n__no_feature\t9\n"))
+    expected = pd.DataFrame([[np.nan, 3, 4]], ["S1"], ["IL6", "TNF", "CRP"], float)
+    pd.testing.assert_frame_equal(table, expected)
+
+
+@pytest.mark.parametrize("name", DESCRIBED)
+def test_a_description_that_the_sheet_overrules_is_pointed_out(save, name):
+    path = save("rna.txt", DESCRIBED[name].replace("|", "\t"))
+    assert "is not used" not in str(read_study(path.parent).notes)
+    save("samples.csv", "sample,outcome\nS1,well\nS2,ill\n")
+    assert "is not used, as there is a sample sheet" in str(read_study(path.parent).notes)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "S1,S2,\nIL6,1,2,\nTNF,3,4,\n",
+        "S1,S2\n# exported in May\n\nIL6,1,2\nTNF,3,4\n",
+        "S2,S1,description,gene\n2,1,interleukin 6,IL6\n4,3,necrosis factor,TNF\n",
+        "Sample Id,Olink Id,Assay,NPX\nS1,a,IL6,1\nS2,a,IL6,2\nS1,b,TNF,3\nS2,b,TNF,4\n",
+        GEO.format("IL6|1|2\nTNF|3|4\n").replace("|", "\t").replace("\n", "\r"),
+    ],
+)
+def test_names_stay_with_their_values(save, text):
+    assert read_table(save("rna.txt", text)).to_dict() == VALUES
+
+
+def test_a_short_header_over_spaced_thousands(save):
+    table = read_table(save("rna.csv", "S1;S2\nIL6;1;2\u00a0000,5\nTNF;3;4\n"))
+    assert table["IL6"].to_dict() == {"S1": 1, "S2": 2000.5}
+
+
+def test_an_accent_matches_however_it_is_encoded(save):
+    save("samples.csv", "sample\nRe\u0301mi\nS2\n")
+    study = read_study(save("rna.csv", "gene,R\u00e9mi,S2\nIL6,1,2\n").parent)
+    assert study.layers["rna"]["IL6"].tolist() == [1, 2]
+
+
 def test_samples_named_by_their_files(save):
     save("samples.csv", "sample,outcome\nS1,ill\nS2,well\n")
     check_study(save("rna.csv", "gene,a/S1.sorted.bam,D:\\b\\S2.raw\nIL6,1,2\nTNF,3,4\n").parent)
@@ -127,6 +167,8 @@ def test_a_series_matrix_without_values_is_a_sheet(save):
         ("sample|gene|count|value\nS1|IL6|1|2\n", "several columns that could hold the values"),
         ("sample|what|level\nS1|IL6|1\nS1|TNF|2\n", "each sample on several rows"),
         ("gene|S1|S2\nIL6|17|1.909\nTNF|3|4\n", "'1.909' could have a decimal mark or a"),
+        ("S1|S2|\nIL6|1|2\nTNF|3|4\n", "header may be one column too far left"),
+        ("IL6|#DIV/0!\nTNF|3\n", r"row 1 \(IL6\).*'#DIV/0!' is not a number"),
         ("N_unmapped|1|1|1\nIL6|5|2|3\n", "STAR's counts"),
         ("gene|S1|S2\nIL6|ND|ND\nTNF|3|4\n", "'ND' is not a number"),
         pytest.param("a|b\n" + "\n" * MAX_ROWS, "over the limit of 5,000,000", id="rows"),
