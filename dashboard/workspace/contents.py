@@ -80,7 +80,6 @@ class Outcomes(Record):
     roles: tuple[tuple[str, str], ...] = ()  # a standard column, and its heading or "" for none
     cells: tuple[CellEdit, ...] = ()
     left_out: tuple[str, ...] = ()  # sample ids
-    outcome_column: str | None = None  # None: the column called outcome
     tolerant: str | None = None  # the label that means tolerant
     derived: Rule | None = None  # outcomes from health and load, in place of the sheet's
 
@@ -101,7 +100,7 @@ class Settings(Outcomes):
     @classmethod
     def _without_outcome(cls, columns: tuple[str, ...], info: ValidationInfo) -> tuple[str, ...]:
         """As evidence, the outcome's own column would give every answer away."""
-        outcome = ("outcome", info.data.get("outcome_column"))
+        outcome = ("outcome", dict(info.data.get("roles", ())).get("outcome"))
         return tuple(name for name in columns if name not in outcome)
 
 
@@ -208,13 +207,15 @@ class Contents(Record):
         tables += sorted(f"{file.layer}:{file.content}" for file in self.of_kind("layer"))
         tables += ["without health"] * bool(settings.derived)
         tables += [file.content for file in self.of_kind("orthologs") + self.of_kind("annotation")]
+        roles, preparation = dict(settings.roles), settings.preparation
+        outcome = [roles.pop("outcome", None), settings.tolerant, repr(settings.derived)]
         inputs: dict[str, object] = {
-            "data": [tables, settings.model_dump(include={"roles", "cells", "left_out"})],
+            "data": [tables, roles, sorted(map(repr, settings.cells)), settings.left_out],
             "preparation": settings.model_dump(include={"preparation"}),
             "number of modules": settings.modules,
         }
-        if kind != "modules":
-            inputs["outcome"] = [settings.outcome_column, settings.tolerant, repr(settings.derived)]
+        if kind != "modules" or "outcome" in preparation.subset | preparation.controls:
+            inputs["outcome"] = outcome
         if kind == "fit":
             edits = self.edits_of("add", "remove", "reverse", "move", "merge", "replace")
             networks = [file.content for file in self.of_kind("network")]

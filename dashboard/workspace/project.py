@@ -248,10 +248,7 @@ class Project:
 
     def choose_outcome(self, column: str | None, tolerant: str | None) -> None:
         """Say which column is the outcome, and which of its labels means tolerant."""
-        chosen = {"outcome_column": None if column == "outcome" else column, "tolerant": tolerant}
-        self._change(
-            lambda now: sources.check(self.folder, now.but(settings=now.settings.but(**chosen)))
-        )
+        self._change(lambda now: sheet_editing.with_outcome(self.folder, now, column, tolerant))
 
     def derive_outcomes(self, rule: Rule | None) -> None:
         """Take outcomes from health and load in place of the sheet's; None undoes it."""

@@ -1,6 +1,7 @@
 """Correcting one study's sample sheet. A change that would break the study is refused."""
 
 from collections.abc import Iterable
+from contextlib import suppress
 from pathlib import Path
 
 import pandas as pd
@@ -19,10 +20,7 @@ TEMPLATE = ["sample", "outcome", "subject", "time", "host", "pathogen", "load", 
 def roles_of(folder: Path, contents: Contents) -> dict[str, str]:
     """The heading of the column that plays each role, where one does."""
     sheet = sources.sheet_of(folder, contents)
-    roles = {} if sheet is None else dict(sheet.attrs["roles"])
-    if chosen := contents.settings.outcome_column:
-        roles["outcome"] = roles.get(chosen, chosen)
-    return roles
+    return {} if sheet is None else sheet.attrs["roles"]
 
 
 def with_role(folder: Path, contents: Contents, role: str, heading: str | None) -> Contents:
@@ -30,14 +28,26 @@ def with_role(folder: Path, contents: Contents, role: str, heading: str | None) 
     settings = contents.settings
     if role not in ROLES or (role == "sample" and not heading):
         raise InputError("Choose the column that holds the sample ids.")
-    if role == settings.outcome_column:
-        raise InputError(f"The {role} is also the outcome. Choose another outcome first.")
-    if role == "outcome":
-        settings = settings.but(outcome_column=None, tolerant=None)
+    if roles_of(folder, contents).get(role) == heading:
+        return contents
     if role == "sample" and settings.left_out:
         raise InputError("Some samples are left out by their ids. Put them back first.")
-    roles = dict(settings.roles) | {role: heading or ""}
-    return sources.check(folder, contents.but(settings=settings.but(roles=sorted(roles.items()))))
+    if role == "outcome":
+        settings = settings.but(tolerant=None)
+    others = [pair for pair in settings.roles if pair[0] != role]
+    guessed = contents.but(settings=settings.but(roles=others))
+    with suppress(InputError):
+        if roles_of(folder, guessed).get(role) == heading:  # then an earlier fit is current again
+            return sources.check(folder, guessed)
+    chosen = settings.but(roles=sorted([*others, (role, heading or "")]))
+    return sources.check(folder, contents.but(settings=chosen))
+
+
+def with_outcome(
+    folder: Path, contents: Contents, heading: str | None, tolerant: str | None
+) -> Contents:
+    contents = with_role(folder, contents, "outcome", heading)
+    return sources.check(folder, contents.but(settings=contents.settings.but(tolerant=tolerant)))
 
 
 def with_cells(folder: Path, contents: Contents, cells: Iterable[tuple[str, str, str]]) -> Contents:
@@ -97,10 +107,8 @@ def with_fitting_choices(folder: Path, contents: Contents) -> Contents:
     settings = settings.but(roles=[pair for pair in settings.roles if pair[1] in headings])
     sheet = sources.sheet_of(folder, contents.but(settings=settings))
     columns = {} if sheet is None else dict(sheet.items())
-    outcome = settings.outcome_column if settings.outcome_column in columns else None
-    labels = set(columns.get(outcome or "outcome", ()))
+    labels = set(columns.get("outcome", ()))
     settings = settings.but(
-        outcome_column=outcome,
         tolerant=settings.tolerant if settings.tolerant in labels else None,
         clinical=tuple(name for name in settings.clinical if name in columns),
         derived=settings.derived if {"health", "load"} <= columns.keys() else None,

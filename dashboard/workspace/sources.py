@@ -26,7 +26,7 @@ from modeling.study.clinical import NEVER_EVIDENCE
 from modeling.study.gathering import carried_sheet
 from modeling.study.preparation import LEFT_OUT, Preparation, adjustable
 from modeling.study.sheet import as_sheet, sheet_cells
-from modeling.study.usual_names import stands_in
+from modeling.study.usual_names import AS_TYPED, stands_in
 
 NO_SHEET = (
     "Add a sample sheet: a table with one row a sample, a column called “sample” and a column "
@@ -141,7 +141,7 @@ def study_as_read(folder: Path, contents: Contents) -> Study:
         raise InputError(missing)
     settings = contents.settings
     files = tuple(file for file in contents.files if file.kind != "unused")
-    study = _study(folder, files, _reading(contents), settings.outcome_column, settings.tolerant)
+    study = _study(folder, files, _reading(contents), settings.tolerant)
     study = _without(study, settings.left_out) if settings.left_out else study
     return _derived(study, settings.derived) if settings.derived else study
 
@@ -189,21 +189,21 @@ def problem_with(folder: Path, contents: Contents) -> str | None:
 
 def evidence_columns(study: Study, contents: Contents) -> list[str]:
     """The sheet's columns that may count as evidence: none that any study takes outcomes from."""
-    barred = [*NEVER_EVIDENCE, *study.defining, *copied_columns(study, contents)]
+    barred = [*NEVER_EVIDENCE, *study.defining, *copied_columns(study)]
     barred += [*contents.settings.preparation.adjust, *["study"] * bool(contents.studies)]
     return [name for name in study.samples.columns if name not in barred]
 
 
-def adjustable_columns(study: Study, contents: Contents) -> list[str]:
+def adjustable_columns(study: Study) -> list[str]:
     """Each host is scaled apart, so there is nothing to take out for its study."""
-    barred = [*copied_columns(study, contents), *["study"] * (study.matching is not None)]
+    barred = [*copied_columns(study), *["study"] * (study.matching is not None)]
     return [name for name in adjustable(study) if name not in barred]
 
 
-def copied_columns(study: Study, contents: Contents) -> list[str]:
-    """The columns that the outcome or another standard column is taken from."""
-    outcomes = [part.settings.outcome_column for part in contents.parts().values()]
-    return [n for n in study.samples.columns if n in outcomes or stands_in(n, study.notes)]
+def copied_columns(study: Study) -> list[str]:
+    """The columns that a standard one is taken from, and an outcome that was overruled."""
+    overruled = AS_TYPED.format("outcome")
+    return [n for n in study.samples.columns if n == overruled or stands_in(n, study.notes)]
 
 
 def _missing(folder: Path, contents: Contents) -> str | None:
@@ -240,11 +240,7 @@ def _derived(study: Study, rule: Rule) -> Study:
 
 @lru_cache(maxsize=16)
 def _study(
-    folder: Path,
-    files: tuple[DataFile, ...],
-    reading: Reading,
-    outcome: str | None,
-    tolerant: str | None,
+    folder: Path, files: tuple[DataFile, ...], reading: Reading, tolerant: str | None
 ) -> Study:
     contents = Contents(files=files, settings=Settings(roles=reading.roles, cells=reading.cells))
     layers = sorted(contents.of_kind("layer"), key=lambda file: file.layer)
@@ -253,7 +249,6 @@ def _study(
         sheet_of(folder, contents),
         {file.layer: read(folder, contents, file) for file in layers},
         next((read(folder, contents, file) for file in contents.of_kind("network")), None),
-        outcome=outcome or "outcome",
         tolerant=tolerant,
         orthologs=next((read(folder, contents, f) for f in contents.of_kind("orthologs")), None),
         annotations=[read(folder, contents, file) for file in contents.of_kind("annotation")],

@@ -45,7 +45,14 @@ def with_files(folder: Path, contents: Contents, new: tuple[DataFile, ...]) -> C
             file = workbooks.tried(folder, contents.but(files=tuple(files.values())), file)
         files[file.label] = file
     order = dict.fromkeys([*before, *(file.label for file in new)])
-    return _settled(folder, contents, [files[label] for label in order])
+    placed = [files[label] for label in order]
+    placed = [
+        workbooks.named_by_file(placed, f) if f.worksheet and f.label not in before else f
+        for f in placed
+    ]
+    if not contents.of_kind("samples") and any(file.kind == "samples" for file in placed):
+        placed = workbooks.sifted(folder, contents.but(files=placed))
+    return _settled(folder, contents, placed)
 
 
 def without_file(folder: Path, contents: Contents, name: str) -> Contents:

@@ -10,6 +10,7 @@ from modeling.header import column_key
 from modeling.numerals import BLANKS, number_column
 from modeling.study import geo
 from modeling.study.usual_names import (
+    AS_TYPED,
     CHOSEN,
     ID_COLUMNS,
     NUMBER_COLUMNS,
@@ -106,7 +107,7 @@ def _column_names(cells: Cells, roles: Mapping[str, str]) -> list[str]:
             f"{examples(cells.header, 6)}. Head the column of sample ids 'sample'."
         )
     names = [
-        name if key not in ROLES else key if roles.get(key, name) == name else f"{key} (as typed)"
+        name if key not in ROLES else key if roles.get(key, name) == name else AS_TYPED.format(key)
         for name, key in zip(typed, cells.keys, strict=True)
     ]
     names[choices[0]] = "sample"

@@ -25,6 +25,7 @@ USUAL_NAMES = {  # the earlier wins
     "time": list(TIME_UNITS),
 }
 STANDS_IN = "the column '{}' stands for it."
+AS_TYPED = "{} (as typed)"  # a column whose standard name went to another
 CHOSEN = "Chosen for the column"
 PLAIN_NUMBER = r"[-+]?\d+(?:[.,]\d+)?"
 

@@ -35,7 +35,7 @@ def both(add, workspace):
 def test_each_study_has_its_own_files_and_outcomes(both):
     assert both.studies == ["people", "mice"]
     assert both.study().samples.groupby(["host", "outcome"]).size().tolist() == [6, 6, 12, 12]
-    assert both.part("people").settings.outcome_column is None
+    assert both.part("people").settings.roles == ()
     assert both.part("mice").study_as_read().molecules.names[0] == "Trp53"
     assert both.study().molecules.names[0] == "TP53"
     assert both.target_host() == "Homo sapiens"

@@ -11,6 +11,7 @@ from dashboard.pages.data.files import file_form
 from dashboard.pages.data.sample_map import pca
 from dashboard.session import open_project
 from dashboard.workspace.contents import FileKind
+from dashboard.workspace.sheet_editing import roles_of
 from modeling import InputError
 
 
@@ -57,7 +58,7 @@ def register(app: Dash) -> None:
     def choose_tolerant(label: str | None, study: str | None, project_id: str) -> None:
         redraw()  # also when refused, to put the control back
         project = open_project(project_id).part(study)
-        project.choose_outcome(project.settings.outcome_column, label)
+        project.choose_outcome(roles_of(project.folder, project.contents).get("outcome"), label)
 
     @app.callback(
         Output("data-pca", "figure"),

@@ -23,7 +23,9 @@ from dashboard.pages.data.sheet import sheet_view, template_link
 from dashboard.pages.data.studies import studies_card, study_button
 from dashboard.pages.page import Query
 from dashboard.workspace import Project, sources
+from dashboard.workspace.sheet_editing import roles_of
 from modeling import InputError
+from modeling.numerals import BLANKS
 from modeling.study import Study
 from modeling.study.coding import MOST_STATES
 from modeling.wording import count
@@ -129,10 +131,11 @@ def _outcome(project: Project, study: Study) -> Component:
         change = link_button("Change or undo", derive, primary=False)
         counts = html.Div(_counts(study, states))
         return card("Outcome", counts, html.Div(change), lead="Derived from health and load.")
-    sheet = sources.sheet_of(project.folder, project.contents)
-    assert sheet is not None  # there is a study
-    chosen = project.settings.outcome_column or "outcome"
-    columns = [c for c in sheet if 2 <= sheet[c].nunique() <= MOST_STATES or c == chosen]
+    roles = roles_of(project.folder, project.contents)
+    chosen = roles.get("outcome")
+    cells = sources.typed_sheet(project.folder, project.contents).drop(columns=roles["sample"])
+    sizes = {c: len(set(cells[c].str.lower()).difference(BLANKS)) for c in cells}
+    columns = [c for c in cells if 2 <= sizes[c] <= MOST_STATES or c == chosen]
     labels = [study.labels.get(state, state) for state in states]
     choice: dict[str, Any] = {"allowDeselect": False, "disabled": not project.can_edit}
     unnamed = "No label means tolerant yet, so answers will use your labels as they are."
@@ -143,7 +146,7 @@ def _outcome(project: Project, study: Study) -> Component:
             label="Which column is the outcome?",
             placeholder="Choose a column",
             data=columns,
-            value=chosen if chosen in sheet else None,
+            value=chosen,
             **choice,
         ),
         dmc.Select(

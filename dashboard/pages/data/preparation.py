@@ -86,7 +86,7 @@ def _groups(
     project: Project, study: Study, chosen: Mapping[str, tuple[str, ...]], **props: Any
 ) -> Component:
     """A choice among the values of the sheet's columns, such as “tissue: lung”."""
-    copies = sources.copied_columns(study, project.contents)
+    copies = sources.copied_columns(study)
     offered = {
         str(name): column.replace(study.labels if name == "outcome" else {}).dropna().unique()
         for name, column in study.samples.items()
@@ -145,7 +145,7 @@ def _samples(project: Project, study: Study) -> Component:
         description="Such as one tissue. With several columns, a sample must match each.",
         placeholder=None if preparation.subset else "All samples",
     )
-    columns = [*sources.adjustable_columns(study, project.contents), *preparation.adjust]
+    columns = [*sources.adjustable_columns(study), *preparation.adjust]
     adjust = dmc.MultiSelect(
         id="data-adjust",
         label="Adjust for",
