@@ -72,6 +72,6 @@ def test_the_pca_of_each_study_uses_its_own_transform(workspace, two_species, tm
         return np.abs(figure.data[0].x).tolist()
 
     before = {name: spread(name) for name in project.studies}
-    project.prepare(project.plan().with_transform("mouse:rna", "intensities"))
+    project.prepare(project.plan().with_transform("Mus musculus:rna", "intensities"))
     assert spread("people") == pytest.approx(before["people"])
     assert spread("mice") != pytest.approx(before["mice"])

@@ -72,10 +72,9 @@ def file_form(file: DataFile) -> Component:
 def _scales(project: Project, part: Project) -> dict[str, str]:
     """The transform of each of the study's layers in words, once the studies are joined."""
     try:
-        plan = project.plan()
+        table, sheet = project.plan().transforms, project.plan().whole.samples
     except InputError:
         return {}
-    table, sheet = plan.transforms, plan.whole.samples
     if part.study_name:
         table = table[table["host"].isin(sheet.loc[sheet["study"] == part.study_name, "host"])]
     return {

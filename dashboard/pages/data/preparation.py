@@ -30,11 +30,11 @@ USES = {
 
 def preparation_view(project: Project) -> list[Component]:
     try:
-        study = project.plan().whole
+        study, transforms = project.plan().whole, _transforms(project)
     except InputError as error:
         return [empty_state("The data is not ready yet", str(error), symbol="table")]
     both = [_controls(project, study), _samples(project, study)]
-    return [html.Div(both, className="columns"), _transforms(project)]
+    return [html.Div(both, className="columns"), transforms]
 
 
 def reset_button(project: Project) -> Component | None:
