@@ -1,6 +1,7 @@
 """A molecule is a layer and a name: IL6 the transcript is not IL6 the protein."""
 
 from collections import Counter, defaultdict
+from collections.abc import Collection
 from dataclasses import dataclass
 from difflib import get_close_matches
 from functools import cached_property
@@ -8,6 +9,7 @@ from functools import cached_property
 import numpy as np
 
 from modeling.errors import InputError
+from modeling.identifiers import name_genes, symbols_meant
 
 
 @dataclass(frozen=True)
@@ -55,9 +57,50 @@ class Molecules:
         exact = {self.layers[i]: i for i in found if text in (self.names[i], self.ids[i])}
         return [i for i in found if exact.get(self.layers[i], i) == i]
 
+    def same_genes(self, names: Collection[str]) -> dict[str, list[int]]:
+        """The positions of these genes under any id or symbol, for those that have any."""
+        if not names or not self._of_genes:
+            return {}
+        # Beside OTUs that are plain numbers, a number is more likely one of those.
+        numbered = {self.layers[i] for i, name in enumerate(self.names) if name.isdigit()}
+        symbols = symbols_meant(names, numbers=numbered <= self._of_genes.keys())
+        found = {}
+        for name in names:
+            symbol = symbols.get(name, name)
+            direct = self._spellings.get(symbol.casefold(), []) if name in symbols else []
+            direct = [i for i in direct if self.layers[i] in self._of_genes]
+            held = {self.layers[i] for i in direct}
+            others = self._other_names.get(symbol.casefold(), [])
+            if positions := direct + [i for i in others if self.layers[i] not in held]:
+                found[name] = positions
+        return found
+
+    @cached_property
+    def _of_genes(self) -> dict[str, dict[str, int]]:
+        """The names in the layers that hold genes: among metabolites, TG is not a gene."""
+        layers = {
+            layer: {self.names[i]: i for i in at.tolist()} for layer, at in self.by_layer.items()
+        }
+        return {layer: names for layer, names in layers.items() if name_genes(names)}
+
+    @cached_property
+    def _other_names(self) -> dict[str, list[int]]:
+        """The genes that are here under an id or a former symbol, by their current symbol."""
+        positions = defaultdict(list)
+        for names in self._of_genes.values():
+            for name, symbol in symbols_meant(names, numbers=False).items():
+                positions[symbol.casefold()].append(names[name])
+        return dict(positions)
+
+    def _same_gene(self, text: str) -> list[int]:
+        layer, _, name = text.strip().rpartition(":")
+        name = name if "|" in name or "orf" in name else name.upper()
+        found = self.same_genes([name]).get(name, [])
+        return [i for i in found if layer.casefold() in ("", self.layers[i].casefold())]
+
     def find(self, text: str) -> int:
         """The one molecule that `text` means, or an error that suggests what to type."""
-        found = self.matches(text)
+        found = self.matches(text) or self._same_gene(text)
         if len(found) == 1:
             return found[0]
         if found:

@@ -26,10 +26,11 @@ def bundled_network(molecules: Molecules, hosts: list[str]) -> pd.DataFrame:
 def _measured_genes(symbols: list[str], molecules: Molecules) -> list[str]:
     """Only layers named by gene count: among metabolites, Met is not MET and TG is not a gene."""
     layers = {name: {molecules.layers[i] for i in molecules.matches(name)} for name in symbols}
+    renamed = molecules.same_genes([name for name in symbols if not layers[name]])
     hits = Counter(layer for found in layers.values() for layer in found)
     sizes = Counter(molecules.layers)
     of_genes = {layer for layer in hits if are_genes(hits[layer], sizes[layer])}
-    return [name for name in symbols if layers[name] & of_genes]
+    return [name for name in symbols if layers[name] & of_genes or name in renamed]
 
 
 @cache

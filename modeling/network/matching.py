@@ -29,8 +29,8 @@ def match_edges(edges: pd.DataFrame, molecules: Molecules) -> pd.DataFrame:
 
 def mismatch_message(edges: pd.DataFrame, molecules: Molecules) -> str:
     """For a network in which no edge has both ends measured."""
-    names = dict.fromkeys(edges[["source", "target"]].to_numpy().ravel())
-    unknown = (name for name in names if not molecules.matches(name))
+    names = list(dict.fromkeys(edges[["source", "target"]].to_numpy().ravel()))
+    unknown = np.array(names)[(positions_by_layer(names, molecules) < 0).all(axis=1)]
     return (
         f"No edge of the network joins two measured molecules. The network has names like "
         f"{examples(unknown)}; the data have names like {examples(molecules.names)}. "
@@ -42,8 +42,10 @@ def positions_by_layer(names: list[str], molecules: Molecules) -> np.ndarray:
     """Names × layers: the molecule's position, or -1."""
     columns = {layer: column for column, layer in enumerate(molecules.by_layer)}
     positions = np.full((len(names), max(len(columns), 1)), -1)
+    named = {name: molecules.matches(name) for name in names}
+    genes = molecules.same_genes([name for name in names if not named[name]])
     for row, name in enumerate(names):
-        found = molecules.matches(name)
+        found = named[name] or genes.get(name, [])
         layers = [molecules.layers[position] for position in found]
         for position, layer in zip(found, layers, strict=True):
             if layers.count(layer) == 1:  # 'abc' could be Abc or ABC: do not guess

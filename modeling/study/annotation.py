@@ -73,13 +73,15 @@ def is_annotation(name: str, rows: Rows) -> bool:
     start = next((i for i, row in enumerate(rows) if _is_header(row)), None)
     if start is None:
         words = [not looks_numeric(row[1]) for row in rows[1:] if len(row) == 2]
-        return named and (not rows or 2 * sum(words) > len(rows))
+        return named and 2 * sum(words) > len(rows)
     keys, below = [column_key(cell) for cell in rows[start]], rows[start + 1 :]
     measured = [
         key
         for key, *cells in zip(keys, *(row for row in below if len(row) == len(keys)), strict=True)
-        if any(cells) and all(map(looks_numeric, cells)) and not _describes(key)
+        if _holds_numbers(cells) and not _describes(key)
     ]
+    if not named and len(keys) > 2 and not any(_name_columns(keys)[:-1]):
+        return False  # subjects have an id and a name too
     return not measured or (named and 3 * len(measured) < len(keys))
 
 
@@ -146,6 +148,11 @@ def _name_columns(keys: list[str]) -> list[list[int]]:
     return [*found[:3], ranks if len(ranks) > 2 else [], *found[3:]]
 
 
+def _holds_numbers(cells: list[str]) -> bool:
+    numeric = [looks_numeric(cell) for cell in cells if cell.lower() not in BLANKS]
+    return 3 * sum(numeric) > len(numeric)
+
+
 def _describes(key: str) -> bool:
     """Whether a column of numbers says something about a molecule, and is no sample."""
     words = "confidence|consensus|size|start|end|stop|length|chr|chromosome|mz|m_z|rt|mass|col|row"
@@ -172,5 +179,6 @@ def _taxa(ids: pd.Series, lineages: list[str]) -> pd.Series:
 def _lowest_rank(lineage: str) -> str:
     parts = re.split("[;|]", lineage)
     ranks = [re.sub(r"^(?:[a-z]|D_\d+)__|\(\d+\)$", "", part.strip()) for part in parts]
-    *above, lowest = ["", "", *(rank for rank in ranks if not NO_TAXON.fullmatch(rank))]
-    return f"{above[-1]} {lowest}".strip() if lowest[:1].islower() else lowest
+    named = [rank for rank in ranks if not NO_TAXON.fullmatch(rank)]
+    epithet = bool(named) and named[-1][0].islower()  # `fragilis` needs its genus
+    return " ".join(named[-2 if epithet else -1 :])

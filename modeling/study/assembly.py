@@ -7,8 +7,11 @@ import pandas as pd
 from modeling.errors import InputError
 from modeling.header import column_key
 from modeling.knowledge.hosts import host_name
+from modeling.study.aliases import with_current_names
+from modeling.study.annotation import annotated_names
 from modeling.study.gathering import join_sample_files
-from modeling.study.layers import make_layer
+from modeling.study.layers import describe_size, make_layer, sheet_samples
+from modeling.study.orthologs import describe_orthologs
 from modeling.study.outcomes import name_states, unify_spellings
 from modeling.study.study import Study
 from modeling.study.usual_names import LABEL_COLUMNS, STANDARD_COLUMNS
@@ -29,6 +32,7 @@ def assemble(
     """Match each table, either way round, to the sheet, and note how all was understood.
 
     `outcome` names the sheet's column of outcomes, and `tolerant` the label that means tolerant.
+    Each of `annotations` renames the molecules of whichever tables hold its ids.
     """
     if not tables:
         raise InputError(
@@ -47,15 +51,43 @@ def assemble(
         notes.append(_describe_outcomes(samples["outcome"], labels))
     if others := [column for column in samples if column not in [*STANDARD_COLUMNS, outcome]]:
         notes.append(f"Sample sheet columns kept for display only: {examples(others, 8)}.")
-    layers = {}
-    for layer, table in join_sample_files(tables).items():
-        layers[layer], layer_notes = make_layer(layer, table, samples.index.tolist())
-        notes += [*layer_notes, *table.attrs.get("notes", [])]
+    hosts = samples["host"].dropna().unique().tolist() if "host" in samples else []
+    layers, aliases, layer_notes = _make_layers(tables, samples.index.tolist(), annotations, hosts)
+    notes += layer_notes
     if network is not None:
         notes += network.attrs.get("notes", [])
     if orthologs is not None:
-        notes.append(f"Orthologs of your own: {count(len(orthologs), 'pair')}.")
-    return Study(name, samples, layers, network, labels, tuple(notes), orthologs=orthologs)
+        notes += describe_orthologs(orthologs, hosts)
+    if aliases is not None:
+        in_use = {molecule for layer in layers.values() for molecule in layer.columns.tolist()}
+        if network is not None:
+            network = with_current_names(network, ["source", "target"], aliases, in_use)
+        if orthologs is not None:
+            orthologs = with_current_names(orthologs, ["name", "human"], aliases, in_use)
+    return Study(
+        name, samples, layers, network, labels, tuple(notes), orthologs=orthologs, aliases=aliases
+    )
+
+
+def _make_layers(
+    tables: Mapping[str, pd.DataFrame],
+    sheet: list[str],
+    annotations: Sequence[pd.DataFrame],
+    hosts: list[str],
+) -> tuple[dict[str, pd.DataFrame], pd.DataFrame | None, list[str]]:
+    tables = join_sample_files(tables)
+    matched = {name: sheet_samples(name, table, sheet) for name, table in tables.items()}
+    ids = {name: table.columns.tolist() for name, (table, _) in matched.items()}
+    annotated, annotation_notes = annotated_names(ids, annotations)
+    layers, renamed, notes = {}, [], []
+    for name, (table, sample_notes) in matched.items():
+        layers[name], own, name_notes = make_layer(name, table, annotated[name], hosts)
+        renamed.append(own)
+        size = describe_size(layers[name], len(sheet))
+        notes += [f"{name}: {note}" for note in (size, *sample_notes, *name_notes)]
+        notes += tables[name].attrs.get("notes", [])
+    aliases = pd.concat(renamed, ignore_index=True)
+    return layers, aliases if len(aliases) else None, [*notes, *annotation_notes]
 
 
 def _choose_outcome(sheet: pd.DataFrame, outcome: str) -> pd.DataFrame:

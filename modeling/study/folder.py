@@ -1,13 +1,18 @@
 """A study folder, or a zip of one: samples.csv, a table for each layer, and perhaps a network."""
 
 import zipfile
+from collections.abc import Sequence
 from pathlib import Path
 
+import pandas as pd
+
 from modeling.containers import WORKBOOKS
-from modeling.delimited import Entry, as_file, suffix
+from modeling.delimited import Entry, File, Worksheet, as_file, suffix
 from modeling.errors import InputError
 from modeling.header import column_key
 from modeling.network.formats import read_network
+from modeling.study.aliases import with_written_aliases
+from modeling.study.annotation import read_annotation
 from modeling.study.assembly import assemble
 from modeling.study.gathering import carried_sheet
 from modeling.study.kinds import READABLE, SHEET_NAMES, file_kind, layer_name
@@ -15,9 +20,12 @@ from modeling.study.orthologs import FILE_NAMES, read_orthologs
 from modeling.study.sheet import read_sheet
 from modeling.study.study import Study
 from modeling.study.table import read_table
+from modeling.study.workbook import check_distinct, own_name, study_sheets
 from modeling.wording import examples
 
-PASSED_OVER = {"readme", "source", "sources", "license", "licence", "notes", *FILE_NAMES}
+ALIASES = "renamed_molecules.csv"
+REMARKS = {"readme", "source", "sources", "license", "licence", "notes"}
+PASSED_OVER = {*REMARKS, *FILE_NAMES, Path(ALIASES).stem}
 # These hold data, so passing over them would lose a layer without a word.
 UNREADABLE_DATA = (".biom", ".qza", ".loom", ".mtx", ".gctx")
 
@@ -52,39 +60,67 @@ def write_study(study: Study, folder: str | Path) -> None:
         study.network.to_csv(folder / "network.csv", index=False)
     if study.orthologs is not None:
         study.orthologs.to_csv(folder / "orthologs.csv", index=False)
+    if study.aliases is not None:
+        study.aliases.to_csv(folder / ALIASES, index=False)
 
 
 def _read_folder(name: str, folder: Entry, tolerant: str | None, outcome: str) -> Study:
-    files = data_files(folder)
-    kinds = {file.name: file_kind(file) for file in files}
-    sheets = [file for file in files if kinds[file.name] == "samples"]
-    sheets = [file for file in sheets if layer_name(file).lower() == "samples"] or sheets
-    networks = [file for file in files if kinds[file.name] == "network"]
-    alone = len(sheets) == len(files) - len(networks) == 1
-    if alone and column_key(layer_name(sheets[0])) not in SHEET_NAMES:
+    files = _with_sheets(data_files(folder))
+    pairs = [*ortholog_files(folder), *(f for f in files if column_key(own_name(f)) in FILE_NAMES)]
+    files = [file for file in files if column_key(own_name(file)) not in PASSED_OVER]
+    kinds = [(file, file_kind(file)) for file in files]
+    sheets, networks, annotations = (
+        [file for file, its in kinds if its == kind]
+        for kind in ("samples", "network", "annotation")
+    )
+    files = [file for file in files if file not in networks + annotations]
+    sheets = [file for file in sheets if own_name(file).lower() == "samples"] or sheets
+    if len(sheets) == len(files) == 1 and column_key(own_name(sheets[0])) not in SHEET_NAMES:
         sheets = []  # it is a table that carries its own sheet
     sheet = read_sheet(_only_one(name, sheets, "sample sheet")) if sheets else None
-    ids = None if sheet is None else sheet.index
     network = read_network(_only_one(name, networks, "network")) if networks else None
-    layers: dict[str, list[Entry]] = {}
-    for file in files:
-        if file not in sheets + networks:
-            layers.setdefault(layer_name(file), []).append(file)
-    tables = {
-        layer: read_table(_only_one(name, found, f"table '{layer}'"), ids)
-        for layer, found in layers.items()
-    }
+    tables = _read_tables(name, [file for file in files if file not in sheets], sheet)
     sheet = carried_sheet(tables) if sheet is None else sheet
     if sheet is None:
         raise InputError(
             f"{name} has no sample sheet. Add samples.csv, with a column 'sample' that lists the "
             "sample ids and, to fit a model, a column 'outcome'."
         )
-    pairs = ortholog_files(folder)
-    orthologs = read_orthologs(_only_one(name, pairs, "table of orthologs")) if pairs else None
-    return assemble(
-        name, sheet, tables, network, tolerant=tolerant, outcome=outcome, orthologs=orthologs
+    study = assemble(
+        name,
+        sheet,
+        tables,
+        network,
+        tolerant=tolerant,
+        outcome=outcome,
+        orthologs=read_orthologs(_only_one(name, pairs, "table of orthologs")) if pairs else None,
+        annotations=[read_annotation(file) for file in annotations],
     )
+    return with_written_aliases(study, folder / ALIASES) if (folder / ALIASES).exists() else study
+
+
+def _with_sheets(files: list[Entry]) -> list[File]:
+    """Unless a file is the sample sheet, a workbook that has one stands for all of its sheets."""
+    if any(column_key(layer_name(file)) in SHEET_NAMES for file in files):
+        return [*files]
+    parts: list[Sequence[File]] = [study_sheets(file) or [file] for file in files]
+    return [file for part in parts for file in part]
+
+
+def _read_tables(
+    name: str, files: list[File], sheet: pd.DataFrame | None
+) -> dict[str, pd.DataFrame]:
+    layers: dict[str, list[File]] = {}
+    for file in files:
+        layers.setdefault(own_name(file), []).append(file)
+    ids = None if sheet is None else sheet.index
+    tables = {
+        layer: read_table(_only_one(name, found, f"table '{layer}'"), ids)
+        for layer, found in layers.items()
+    }
+    if sheets := [file for file in files if isinstance(file, Worksheet)]:
+        check_distinct(sheets[0].name, {own_name(file): tables[own_name(file)] for file in sheets})
+    return tables
 
 
 def ortholog_files(folder: Entry) -> list[Entry]:
@@ -123,7 +159,7 @@ def _visible(folder: Entry) -> list[Entry]:
     return sorted(shown, key=lambda entry: entry.name)
 
 
-def _only_one(name: str, files: list[Entry], what: str) -> Entry:
+def _only_one(name: str, files: Sequence[File], what: str) -> File:
     if len(files) > 1:
         names = examples(file.name for file in files)
         raise InputError(f"{name} has more than one {what}: {names}. Keep one of them.")

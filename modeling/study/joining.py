@@ -53,6 +53,7 @@ def join_studies(studies: Sequence[Study]) -> Study:
         defining=tuple(dict.fromkeys(name for study in studies for name in study.defining)),
         orthologs=orthologs,
         matching=matching,
+        aliases=_joined_aliases(studies, matched),
     )
 
 
@@ -80,6 +81,22 @@ def _renamed_network(study: Study, matched: Matched) -> pd.DataFrame | None:
     return study.network.assign(
         **ends.map(lambda end: spellings.get(end, spellings.get(end.casefold(), end)))
     )
+
+
+def _joined_aliases(studies: Sequence[Study], matched: Matched) -> pd.DataFrame | None:
+    """Under the joined layers and each host's own names. An id that studies disagree on is lost."""
+    tables = []
+    for study in studies:
+        if study.aliases is not None:
+            hosts = set(study.samples["host"])
+            layers = {part.layer: layer for part, (layer, _) in matched if part.host in hosts}
+            renamed = study.aliases.replace({"layer": layers})
+            tables.append(renamed.assign(study=study.name + renamed["study"]))
+    if (aliases := _together(tables)) is None:
+        return None
+    disputed = aliases.groupby(["layer", "given"])["name"].transform("nunique") > 1
+    whole = ~disputed.groupby([aliases[c] for c in ("study", "layer", "name")]).transform("any")
+    return aliases[whole].reset_index(drop=True)
 
 
 def _check_overlap(studies: Sequence[Study], matching: pd.DataFrame) -> None:

@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import Literal
 
 from modeling.containers import WORKBOOKS
-from modeling.delimited import File, as_file, bare_name, read_text, suffix
+from modeling.delimited import File, Worksheet, as_file, bare_name, read_text, suffix
 from modeling.errors import InputError
 from modeling.header import Rows, column_key, looks_numeric, split_top
 from modeling.network.databases import is_trrust
@@ -34,7 +34,7 @@ def file_kind(path: str | File) -> Kind:
             f"{file.name} is not a kind of file that can be read. "
             "Save it as 'CSV UTF-8', as tab-separated text or as an Excel workbook."
         )
-    name = column_key(layer_name(file))
+    name = column_key(file.sheet if isinstance(file, Worksheet) else layer_name(file))
     if name == "network" or suffix(file) in READERS:
         return "network"
     if suffix(file) in (".h5ad", ".gct"):
@@ -71,7 +71,7 @@ def layer_name(path: str | File) -> str:
 def _lists_samples_or_edges(row: list[str]) -> bool:
     keys = set(map(column_key, row))
     sampled = any(key.startswith("sample") for key in keys) or bool(SHEET_COLUMNS & keys)
-    return sampled or is_long(row) or keys >= {"source", "target"}
+    return sampled or is_long(row) or is_network_header(row)
 
 
 def _heads_a_sheet(row: list[str], below: Rows) -> bool:

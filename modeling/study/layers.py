@@ -1,11 +1,15 @@
 """A table made into a layer: the sheet's samples, and each molecule once."""
 
+from collections.abc import Mapping, Sequence
+
 import numpy as np
 import pandas as pd
 
 from modeling.errors import InputError
+from modeling.study.aliases import alias_table
 from modeling.study.sample_ids import match_ids, samples_in_rows
 from modeling.study.sheet import SUMMARIES
+from modeling.study.symbols import current_names
 from modeling.study.usual_names import STANDARD_COLUMNS
 from modeling.wording import count, examples
 
@@ -19,7 +23,9 @@ EXCEL_DATE = (
 NOT_MOLECULES = [*STANDARD_COLUMNS, *SUMMARIES]
 
 
-def make_layer(name: str, table: pd.DataFrame, sheet: list[str]) -> tuple[pd.DataFrame, list[str]]:
+def sheet_samples(
+    name: str, table: pd.DataFrame, sheet: list[str]
+) -> tuple[pd.DataFrame, list[str]]:
     """Samples × molecules under the sheet's ids and in its order, and notes on what was done."""
     what = f"the table '{name}'"
     if table.empty:
@@ -30,20 +36,37 @@ def make_layer(name: str, table: pd.DataFrame, sheet: list[str]) -> tuple[pd.Dat
         table = table.T
     table, sample_notes = _match_samples(what, table, sheet)
     table, name_notes = _drop_non_molecules(table)
-    table, date_notes = _keep_dates_apart(table)
-    table, merge_notes = merge_repeats(table.astype(float))
-    blank = np.isnan(table.to_numpy())
-    if blank.all():
+    table = table.astype(float)
+    if np.isnan(table.to_numpy()).all():
         raise InputError(
             f"No named molecule in {what} has a value for any sample of the sheet. "
             "Fill in the names and the values, or remove the table."
         )
-    size = f"{count(table.shape[1], 'molecule')} in {len(table):,} of the sheet's "
-    size += count(len(sheet), "sample")
-    size += f", with {count(blank.sum(), 'value')} missing." if blank.any() else "."
-    notes = [size, *sample_notes, *name_notes, *date_notes, *merge_notes]
+    return table, [*sample_notes, *name_notes]
+
+
+def make_layer(
+    name: str, table: pd.DataFrame, annotated: Mapping[str, str], hosts: Sequence[str]
+) -> tuple[pd.DataFrame, pd.DataFrame, list[str]]:
+    """The table with each molecule once, under its current name; its aliases; and notes."""
+    given = table.columns.tolist()
+    renamed, symbol_notes = current_names(given, annotated, hosts)
+    aliases = alias_table(name, given, renamed, bool(renamed) and _are_counts(table))
+    table = table.set_axis([renamed.get(old, old) for old in given], axis=1)
+    table, date_notes = _keep_dates_apart(table)
+    table, merge_notes = merge_repeats(table)
     table = table.rename_axis(index="sample", columns=None)
-    return table, [f"{name}: {note}" for note in notes]
+    return table, aliases, [*symbol_notes, *date_notes, *merge_notes]
+
+
+def describe_size(layer: pd.DataFrame, samples: int) -> str:
+    size = f"{count(layer.shape[1], 'molecule')} in {len(layer):,} of the sheet's "
+    blanks = np.isnan(layer.to_numpy()).sum()
+    return (
+        size
+        + count(samples, "sample")
+        + (f", with {count(blanks, 'value')} missing." if blanks else ".")
+    )
 
 
 def _match_samples(
@@ -100,12 +123,20 @@ def merge_repeats(table: pd.DataFrame) -> tuple[pd.DataFrame, list[str]]:
     repeated = table.columns.duplicated(keep=False)
     if not repeated.any():
         return table, []
-    values = np.nan_to_num(table.to_numpy())
-    are_counts = (values >= 0).all() and (values == values.round()).all()
+    are_counts = _are_counts(table)
     groups = table.loc[:, repeated].T.groupby(level=0, sort=False)
     merged = (groups.sum(skipna=False) if are_counts else groups.mean()).T
-    layer = pd.concat([table.loc[:, ~repeated], merged], axis=1)[table.columns.unique()]
+    first = ~table.columns.duplicated()
+    values = table.to_numpy(float)[:, first]
+    values[:, repeated[first]] = merged.to_numpy()
+    layer = pd.DataFrame(values, table.index, table.columns[first], copy=False)
     rule = "added up, as the table holds counts" if are_counts else "averaged"
     return layer, [
         f"the values of names that appear more than once were {rule}: {examples(merged)}."
     ]
+
+
+def _are_counts(table: pd.DataFrame) -> bool:
+    """Block by block, so that a large table is never copied."""
+    blocks = np.array_split(table.to_numpy(), 1 + table.size // 2**17, axis=1)
+    return not any(((block < 0) | (block > np.floor(block))).any() for block in blocks)

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 import pandas as pd
 
+from modeling.identifiers import name_genes, symbols_meant
 from modeling.knowledge.hosts import HUMAN, is_species, species
 from modeling.knowledge.orthologs import choose, human_candidates, human_symbols, spelt_like
 from modeling.study.layers import merge_repeats
@@ -15,6 +16,8 @@ from modeling.study.study import Study
 from modeling.wording import count, examples
 
 MATCHED, MERGED, OWN = "matched", "merged", "own"
+
+Candidates = Mapping[str, Sequence[str]]  # a name -> the symbols that it could go under
 
 
 @dataclass(frozen=True, eq=False)
@@ -70,12 +73,13 @@ def match(
 ) -> list[tuple[str, dict[str, str]]]:
     """Each part's joined layer and its molecules' joined names. `kinds` gives hosts' species."""
     translate = len(set(kinds.values())) > 1
-    candidates = [
+    candidates: list[Candidates] = [
         human_candidates(part.names, kinds[part.host], _added(orthologs, part.host, kinds))
         if translate
         else {name: [name] for name in part.names}
         for part in parts
     ]
+    candidates = _up_to_date(candidates)
     symbols = [{s.casefold() for own in found.values() for s in own} for found in candidates]
     layers = _joined_layers(parts, symbols)
     spellings: dict[str, dict[str, str]] = defaultdict(dict)
@@ -118,6 +122,21 @@ def describe_matching(matching: pd.DataFrame) -> list[str]:
 
 def _added(orthologs: pd.DataFrame | None, host: str, kinds: Mapping[str, str]) -> dict:
     return {**orthologs_of(orthologs, kinds[host]), **orthologs_of(orthologs, host)}
+
+
+def _up_to_date(candidates: Sequence[Candidates]) -> list[Candidates]:
+    """A small panel keeps IL8 when it is read, but has to meet another table's CXCL8."""
+    held = [{symbol for own in found.values() for symbol in own} for found in candidates]
+    anywhere = set().union(*held)
+    updated: list[Candidates] = []
+    for found, own in zip(candidates, held, strict=True):
+        meant = symbols_meant(own, numbers=False) if own != anywhere and name_genes(own) else {}
+        uses = Counter(meant.values())
+        new = {
+            old: s for old, s in meant.items() if s in anywhere and s not in own and uses[s] == 1
+        }
+        updated.append({name: [new.get(s, s) for s in own] for name, own in found.items()})
+    return updated
 
 
 def _joined_layers(parts: Sequence[Part], symbols: Sequence[set[str]]) -> list[str]:

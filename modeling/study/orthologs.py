@@ -1,5 +1,7 @@
 """A user's own orthologs, which add to the bundled ones and override them."""
 
+from collections.abc import Sequence
+
 import pandas as pd
 
 from modeling.delimited import File, as_file, read_cells
@@ -8,7 +10,7 @@ from modeling.header import column_key
 from modeling.knowledge.hosts import HUMAN, genus, host_name, is_species, species
 from modeling.knowledge.orthologs import Orthologs
 from modeling.numerals import BLANKS
-from modeling.wording import examples
+from modeling.wording import count, examples
 
 FILE_NAMES = {"orthologs", "ortholog", "orthologues", "orthologue", "homologs", "homologues"}
 HOST_COLUMNS = {"host", "species", "organism"}
@@ -53,6 +55,21 @@ def read_orthologs(path: str | File) -> pd.DataFrame:
             "Give each pair its own row."
         )
     return pairs.drop_duplicates().reset_index(drop=True)
+
+
+def describe_orthologs(pairs: pd.DataFrame, hosts: Sequence[str]) -> list[str]:
+    """A known species that the study lacks may be that of a study to be joined to it."""
+    own = {spell(host).casefold() for host in hosts for spell in (species, genus)}
+    stated = pairs["host"][pairs["host"] != ""]
+    unknown = stated[[not is_species(h) and h.casefold() not in own for h in stated.tolist()]]
+    notes = [f"Orthologs of your own: {count(len(pairs), 'pair')}."]
+    if len(unknown):
+        notes.append(
+            f"Orthologs: not used for this study are {count(len(unknown), 'pair')} whose host is "
+            f"neither in the sample sheet nor a known species: {examples(unknown.unique())}. "
+            "Check the spelling."
+        )
+    return notes
 
 
 def orthologs_of(pairs: pd.DataFrame | None, host: str) -> Orthologs:

@@ -99,9 +99,9 @@ def test_a_name_in_two_layers():
 
 
 def test_a_network_in_other_names_is_explained():
-    dag = dag_of(edge(("ENSG00000136244", "ENSG00000132693")), names=["IL6", "CRP"])
+    dag = dag_of(edge(("207433_at", "205753_at")), names=["IL6", "CRP"])
     assert dag.edges.empty
-    assert "ENSG00000136244" in dag.mismatch
+    assert "207433_at" in dag.mismatch
     assert "IL6, CRP" in dag.mismatch
 
 
