@@ -10,6 +10,7 @@ import pandas as pd
 
 from dashboard.workspace import sources
 from dashboard.workspace.contents import Contents, Edit
+from dashboard.workspace.hosts import hosts_of
 from modeling.knowledge.interactions import bundled_network
 from modeling.molecules import Molecules
 from modeling.network.acyclic import make_dag
@@ -64,7 +65,8 @@ def network_of(folder: Path, contents: Contents) -> Network:
 
 
 def unedited_network(folder: Path, contents: Contents) -> Network:
-    return _unedited(sources.study_of(folder, contents), folder, imports_of(contents))
+    plan = sources.plan_of(folder, contents)
+    return _unedited(plan.whole, tuple(hosts_of(plan.intended)), folder, imports_of(contents))
 
 
 def imports_of(contents: Contents) -> tuple[Edit, ...]:
@@ -93,13 +95,14 @@ def place_of(source: str, target: str, lag: int = 0) -> Place:
 
 
 @lru_cache(maxsize=4)
-def _unedited(study: Study, folder: Path, imports: tuple[Edit, ...]) -> Network:
+def _unedited(
+    study: Study, hosts: tuple[str, ...], folder: Path, imports: tuple[Edit, ...]
+) -> Network:
     parts = [read_imported(edit.file.within(folder)) for edit in imports if edit.file]
     replaced = bool(imports) and imports[0].action == "replace"
     bundled = study.network is None and not replaced
     if bundled:
-        hosts = study.column("host").dropna().unique().tolist()
-        parts.append(bundled_network(study.molecules, hosts))
+        parts.append(bundled_network(study.molecules, list(hosts)))
     elif not replaced:
         parts.append(edge_table(study.network))
     given = pd.concat(parts, ignore_index=True)

@@ -27,13 +27,17 @@ class Plan:
         return prepare(self.whole, self.preparation)
 
     @cached_property
+    def intended(self) -> Study:
+        """The prepared study; while a choice does not suit the data, the whole one."""
+        try:
+            return self.prepared
+        except InputError:
+            return self.whole
+
+    @cached_property
     def transforms(self) -> pd.DataFrame:
         """As a fit would take them, but by host even if the subset leaves only one."""
-        try:
-            study = self.prepared
-        except InputError:
-            study = self.whole
-        table = layer_transforms(study, self.preparation)
+        table = layer_transforms(self.intended, self.preparation)
         if len(hosts_of(self.whole)) > 1:
             table["key"] = table["host"] + ":" + table["layer"]
         return table

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from dashboard.pages.data.sample_map import pca
-from dashboard.workspace import OWNER, sources
+from dashboard.workspace import OWNER, Edit, sources
 from modeling import InputError, fit, read_study
 from modeling.study.preparation import Preparation
 
@@ -39,8 +39,11 @@ def test_a_fit_follows_the_choices(workspace, mixed, study_folder):
     assert project.changes("fit") == ["preparation"] and project.modules() is None
     project.prepare(chosen)
     assert project.state("fit") == "done"
+    project.edit_network(Edit(action="remove", source="genes:G0", target="genes:G1"))
+    assert len(project.model().edges) == len(direct.edges) - 1
+    assert project.model().settings.preparation == chosen
     project.leave_out(["S9"])
-    assert project.changes("fit") == ["data"]
+    assert "data" in project.changes("fit")
 
 
 def test_a_choice_is_refused_or_reported_once_it_does_not_suit(mixed):

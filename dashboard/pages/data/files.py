@@ -173,4 +173,6 @@ def _understood(
     prefix = f"{file.layer}: "
     size, *more = [note.removeprefix(prefix) for note in study.notes if note.startswith(prefix)]
     scale = scales.get(file.layer.casefold(), "")
-    return [f"Layer “{file.layer}”: {size} {scale}", *(n[0].upper() + n[1:] for n in more), *notes]
+    names = tuple(other.name for other in project.contents.files)
+    more = [note if note.startswith(names) else note[0].upper() + note[1:] for note in more]
+    return [f"Layer “{file.layer}”: {size} {scale}", *more, *notes]
