@@ -21,7 +21,7 @@ from modeling.network.acyclic import Dag, make_dag
 from modeling.notes import describe_fit
 from modeling.progress import Progress, silent
 from modeling.study import Study, join_studies
-from modeling.study.adjustment import BATCH, refuse_confounded
+from modeling.study.adjustment import refuse_confounded
 from modeling.study.clinical import split_clinical
 from modeling.study.clock import Clock
 from modeling.study.coding import UNSTATED, state_codes
@@ -150,13 +150,11 @@ def _check_adjustment(training: Training) -> None:
     if training.covariates is None or training.terms is None:
         return
     sheet = training.sheet
-    for host, rows in enumerate(training.hosts):
-        rows = rows[sheet.labelled[rows]]
-        by_controls = bool(training.controls and len(training.controls[host]))
-        regressed = ~((training.covariates.owners == BATCH) & by_controls)
-        if len(rows):
-            terms = training.terms[np.ix_(rows, regressed)]
-            refuse_confounded(training.covariates, terms, sheet.shares(OUTCOME)[rows])
+    for rows in training.hosts:
+        if len(rows := rows[sheet.labelled[rows]]):
+            refuse_confounded(
+                training.covariates, training.terms[rows], sheet.shares(OUTCOME)[rows]
+            )
 
 
 def _with_target(training: Training, name: str | None) -> Training:

@@ -23,7 +23,9 @@ def describe_fit(
     calibrated: bool,
 ) -> tuple[str, ...]:
     kinds = {pair for host in training.kinds for pair in host.items() if pair[1] != AS_GIVEN}
-    notes = [f"{layer}: read as {kind} and put on a log scale." for layer, kind in sorted(kinds)]
+    notes = [
+        f"{layer}: read as raw {kind} and put on a log scale." for layer, kind in sorted(kinds)
+    ]
     notes += describe_preparation(study, settings.preparation)
     source = "The network" if study.network is not None else "The bundled STRING interactions"
     if len(dag.edges) or len(dag.set_aside):

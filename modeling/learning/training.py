@@ -13,7 +13,7 @@ from modeling.molecules import Molecules
 from modeling.study.adjustment import Covariates
 from modeling.study.cases import Cases
 from modeling.study.coding import Sheet, state_codes
-from modeling.study.preparation import AS_READ, Preparation, adjusted_columns, layer_kinds, prepare
+from modeling.study.preparation import AS_READ, Preparation, layer_kinds, prepare
 from modeling.study.scaling import LoadScale, Scale
 from modeling.study.study import Study
 
@@ -42,8 +42,8 @@ class Training:
         sheet = Sheet.of(study, clinical)
         kinds = tuple(layer_kinds(study, preparation, host) for host in sheet.states[HOST])
         training = cls(study.molecules, tuple(study.samples.index), study.values, sheet, kinds)
-        if columns := adjusted_columns(study, preparation):
-            covariates = Covariates.of(study.samples, columns)
+        if preparation.adjust:
+            covariates = Covariates.of(study.samples, preparation.adjust)
             training = replace(
                 training, covariates=covariates, terms=covariates.read(study.samples)
             )
@@ -96,7 +96,6 @@ class Training:
     @cached_property
     def scales(self) -> tuple[Scale, ...]:
         weights, cases = self.sheet.sample_weights, self.cases()
-        cases = replace(cases, codes={name: cases.codes[name] for name in (OUTCOME, PATHOGEN)})
         return tuple(
             Scale.learn(
                 self.molecules,

@@ -55,29 +55,17 @@ class Adjustment:
 
     @classmethod
     def learn(
-        cls,
-        covariates: Covariates,
-        terms: np.ndarray,
-        logged: np.ndarray,
-        weights: np.ndarray,
-        kept: np.ndarray,
-        controls: tuple[np.ndarray, np.ndarray] | None = None,
+        cls, covariates: Covariates, terms: np.ndarray, logged: np.ndarray, weights: np.ndarray
     ) -> "Adjustment":
-        """`kept` (samples × any) are conditions whose effects must not be taken for the terms'.
+        """The outcome is kept out of this regression, at some cost in signal.
 
-        With `controls` (their terms and levels), batches are compared on those alone.
+        With it in, the errors of the two effects would mirror each other, and a held-out sample's
+        batch would still give its outcome away.
         """
         frame = pd.DataFrame(terms)
         usual, limits = frame.mean().fillna(0).to_numpy(), frame.agg(["min", "max"]).fillna(0)
         centred, owners = np.nan_to_num(terms - usual), covariates.owners
-        effects = np.zeros((len(usual), logged.shape[1]))
-        by_controls = (owners == BATCH) & (controls is not None)
-        if controls is not None and by_controls.any():
-            own = np.nan_to_num(controls[0] - usual)[:, by_controls]
-            effects[by_controls] = _slopes(own, controls[1], np.ones(len(own)))
-        if rest := int((~by_controls).sum()):
-            design = np.hstack([centred[:, ~by_controls], kept])
-            effects[~by_controls] = _slopes(design, logged - centred @ effects, weights)[:rest]
+        effects = _slopes(centred, logged, weights)
         variances = [
             np.square(centred[:, owners == name] @ effects[owners == name]).mean(axis=0)
             for name in covariates.levels
@@ -103,16 +91,15 @@ def refuse_confounded(covariates: Covariates, terms: np.ndarray, outcomes: np.nd
     if ((outcomes.var(axis=0) > 0) & (left.var(axis=0) < 1e-9)).any():
         raise InputError(
             f"The outcome follows {' and '.join(covariates.levels)} exactly, so their effects "
-            "cannot be told apart and nothing can be adjusted. Samples of each outcome, or "
-            "uninfected controls used as the baseline, are needed in the same batch or group."
+            "cannot be told apart and nothing can be adjusted. Samples of each outcome are "
+            "needed in the same batch or group."
         )
 
 
 def _slopes(design: np.ndarray, values: np.ndarray, weights: np.ndarray) -> np.ndarray:
     """Least squares with an intercept, each molecule on the samples that measured it."""
-    centred = design - design.mean(axis=0)
-    units = np.abs(centred).max(axis=0).clip(1e-9)
-    design = np.column_stack([centred / units, np.ones(len(design))])
+    units = np.abs(design).max(axis=0).clip(1e-9)
+    design = np.column_stack([design / units, np.ones(len(design))])
     seen, ridge = ~np.isnan(values), np.diag([RIDGE] * len(units) + [1e-12])
     weighted, whole = design * weights[:, None], seen.all(axis=0)
     slopes = weighted.T @ np.where(seen, values, 0)

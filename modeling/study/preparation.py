@@ -7,7 +7,6 @@ import numpy as np
 import pandas as pd
 
 from modeling.errors import InputError
-from modeling.study.adjustment import BATCH
 from modeling.study.clinical import NEVER_EVIDENCE
 from modeling.study.coding import UNSTATED, state_codes, states_of
 from modeling.study.study import RESISTANT, SENSITIVE, TOLERANT, Study
@@ -17,7 +16,6 @@ from modeling.wording import count, examples
 LEFT_OUT, BASELINE, OWN_STATE = "left-out", "baseline", "own-state"
 CONTROL_USES = (LEFT_OUT, BASELINE, OWN_STATE)
 CONTROL = "control"
-FEWEST_CONTROLS = 2  # in a batch, to measure it by
 
 
 @dataclass(frozen=True)
@@ -77,12 +75,6 @@ def adjustable(study: Study) -> list[str]:
     ]
 
 
-def adjusted_columns(study: Study, preparation: Preparation) -> tuple[str, ...]:
-    """With a baseline, each batch is compared with its own controls."""
-    batches = study.baseline is not None and study.column(BATCH).nunique() > 1
-    return tuple(dict.fromkeys([*preparation.adjust, *[BATCH] * batches]))
-
-
 def layer_kinds(study: Study, preparation: Preparation, host: str) -> dict[str, str]:
     """Each layer's transform in one host: as chosen, or else as recognised."""
     values = study.values[_of_host(study, host)]
@@ -133,7 +125,7 @@ def describe_preparation(study: Study, preparation: Preparation) -> list[str]:
         uses = ("left out", "the baseline", f"a state of their own, '{CONTROL}'")
         use = uses[CONTROL_USES.index(preparation.controls_as)]
         notes.append(f"Uninfected controls ({_in_words(preparation.controls, 'or')}) are {use}.")
-    if columns := adjusted_columns(study, preparation):
+    if columns := preparation.adjust:
         notes.append(f"Every molecule is adjusted for {', '.join(columns)}.")
     return notes
 
@@ -172,15 +164,6 @@ def _with_controls(study: Study, controls: np.ndarray, use: str) -> Study:
     infected = study.select(~controls)
     if use == LEFT_OUT or not controls.any():
         return infected
-    if infected.column(BATCH).nunique() > 1:
-        batches = infected.column(BATCH).dropna().unique()
-        counts = study.column(BATCH)[controls].value_counts().reindex(batches, fill_value=0)
-        if len(short := counts.index[counts < FEWEST_CONTROLS]):
-            raise InputError(
-                f"As the baseline, at least {FEWEST_CONTROLS} controls are needed in each batch, "
-                f"and these have fewer: {examples(short)}. Leave the controls out and adjust for "
-                "batch instead."
-            )
     return replace(infected, baseline=study.select(controls))
 
 

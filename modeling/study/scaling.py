@@ -73,20 +73,15 @@ class Scale:
         covariates: Covariates | None = None,
         controls: Cases | None = None,
     ) -> "Scale":
-        """`cases` and `controls` have all the molecules. Adjusting keeps the cases' states."""
+        """`cases` and `controls` have all the molecules."""
         transforms = {
             name: Transform.learn(cases.values[:, at], kinds[name])
             for name, at in molecules.by_layer.items()
         }
         scale = cls(molecules, transforms, None, Range(*np.zeros((3, 0))), None)
         if covariates and cases.covariates is not None:
-            kept = np.hstack([np.eye(codes.max() + 2)[codes] for codes in cases.codes.values()])
-            compared = None
-            if controls and controls.covariates is not None:
-                compared = controls.covariates, scale.logged(controls)
-            logged = scale.logged(cases)
             adjustment = Adjustment.learn(
-                covariates, cases.covariates, logged, weights, kept, compared
+                covariates, cases.covariates, scale.logged(cases), weights
             )
             scale = replace(scale, adjustment=adjustment)
         baseline = pd.DataFrame(scale.logged(controls)).mean().to_numpy() if controls else None

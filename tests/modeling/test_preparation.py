@@ -117,26 +117,17 @@ def test_a_baseline_gives_changes_from_the_controls():
     assert changes.drop("G1").abs().median() < 0.4
 
 
-def test_controls_in_each_batch_undo_a_batch_that_follows_the_outcome():
-    study = with_controls(study_of(120, truth=plant(60, modules=4, effect=0.0)))
-    second = (study.samples["outcome"] == "ill").to_numpy() | (np.arange(120) < 8)
-    study = shifted(study, 3.0 * second)
-    study = replace(study, samples=study.samples.assign(batch=np.where(second, "b", "a")))
-    controls = {"outcome": ("mock",)}
+def test_a_batch_that_fixes_the_outcome_is_refused():
+    study = study_of()
+    samples = study.samples.assign(batch=study.samples["outcome"].str[0])
     with pytest.raises(InputError, match="follows batch exactly"):
-        fit(study, preparation=Preparation(controls=controls, adjust=("batch",)))
-    fooled, compared = (
-        fit(study, preparation=Preparation(controls=controls, controls_as=use))
-        for use in ("left-out", "baseline")
-    )
-    gaps = [model.rank()["difference"].abs().median() for model in (fooled, compared)]
-    assert gaps[1] < gaps[0] / 2
+        fit(replace(study, samples=samples), preparation=Preparation(adjust=("batch",)))
 
 
-def batched(seed, truth=TRUTH, samples=80):
-    """Four in five sensitive hosts are in the second batch."""
+def batched(seed, truth=TRUTH, mixed=0.5, samples=80):
+    """Sensitive hosts are in the second batch, but for a `mixed` share."""
     study, rng = study_of(samples, seed, truth), np.random.default_rng(seed)
-    second = (study.samples["outcome"] == "sensitive").to_numpy() ^ (rng.random(samples) < 0.2)
+    second = (study.samples["outcome"] == "sensitive").to_numpy() ^ (rng.random(samples) < mixed)
     age = rng.uniform(20, 80, samples).round()
     samples = study.samples.assign(batch=np.where(second, "b", "a"), age=age.astype(str))
     return shifted(shifted(replace(study, samples=samples), 3.0 * second), age / 30, 5)
@@ -146,9 +137,9 @@ ADJUSTED = Preparation(adjust=("batch", "age"))
 
 
 def test_a_batch_effect_is_not_taken_for_the_outcome():
-    study = batched(1, plant(60, modules=4, effect=0.0))
+    study = batched(1, plant(600, modules=4, effect=0.0), mixed=0.2)
     assert fit(study).accuracy.beats_chance
-    assert not fit(study, preparation=ADJUSTED).accuracy.beats_chance
+    assert fit(study, preparation=ADJUSTED).accuracy.auc < 0.6
 
 
 def test_new_samples_and_typed_values_are_adjusted_alike(tmp_path):
@@ -177,13 +168,13 @@ def test_an_unknown_batch_makes_answers_less_sure():
 def test_effects_equal_a_regression_of_each_molecule_alone(seed):
     rng = np.random.default_rng(seed)
     sheet = pd.DataFrame({"age": rng.normal(50, 9, 40).astype(str), "sex": ["f", "m"] * 20})
-    covariates, kept = Covariates.of(sheet, ["age", "sex"]), rng.normal(size=(40, 1))
+    covariates = Covariates.of(sheet, ["age", "sex"])
     terms, values = covariates.read(sheet), rng.normal(size=(40, 5))
     values[:, :3][rng.random((40, 3)) < 0.2] = np.nan
-    effects = Adjustment.learn(covariates, terms, values, np.ones(40), kept).effects
+    effects = Adjustment.learn(covariates, terms, values, np.ones(40)).effects
     for column, (age, female, male) in zip(values.T, effects.T, strict=True):
         seen = ~np.isnan(column)
-        slopes = np.linalg.lstsq(np.hstack([terms, kept])[seen], column[seen])[0]
+        slopes = np.linalg.lstsq(terms[seen], column[seen])[0]
         assert [age, male - female] == pytest.approx([slopes[0], slopes[2] - slopes[1]], abs=1e-3)
 
 

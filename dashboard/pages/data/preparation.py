@@ -23,7 +23,7 @@ from modeling.wording import count
 MOST_VALUES = 40  # a column with more names samples rather than groups of them
 USES = {
     LEFT_OUT: ("Leave them out", "The model compares infected hosts only."),
-    BASELINE: ("Use them as the baseline", "Each molecule is measured against the controls."),
+    BASELINE: ("Use them as the baseline", "Key molecules are also compared with the controls."),
     OWN_STATE: ("Keep them as an outcome", "The model also learns what “control” looks like."),
 }
 
