@@ -171,9 +171,12 @@ class Answer:
         slopes = -(parameters.responses[host].wiring.system.T @ pull)[evidence.measured]
         scores, contrast = path.likelihoods.scores(0), self.contrast
         others = normalise(np.log(scores.raw[0, contrast.against].clip(1e-300)))
+        _, heat, worth = verdict.heat.drawn[..., 0] * verdict.heat.trust[0]
+        slopes = heat.mean() * slopes + worth.mean() * verdict.leverage
         shares = values * (slopes[:, contrast.focus] - slopes[:, contrast.against] @ others)
-        moved = np.diff(contrast.log_odds(verdict.heat.probabilities(scores)))[1]
-        hottest = verdict.heat.molecules.max()
+        along = verdict.heat.moved((steps - values) @ verdict.leverage).probabilities(scores)
+        moved = np.diff(contrast.log_odds(along))[1]
+        hottest = max(own.max() / own.mean().clip(1e-12) for own in (heat, worth))
         scale = np.clip(moved / shares.sum(), 0, hottest) if shares.sum() else 0
         table = self.reader.table(evidence.measured).assign(level=values, log_odds=shares * scale)
         return table.sort_values("log_odds", key=abs, ascending=False, ignore_index=True)

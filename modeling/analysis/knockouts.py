@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from modeling.analysis.answer import Answer
-from modeling.analysis.perturbation import Change, Profile, perturb, screen, without
+from modeling.analysis.perturbation import Change, Profile, perturb, screen, screen_votes, without
 from modeling.analysis.questions import Value
 from modeling.errors import InputError
 from modeling.inference.parameters import Parameters
@@ -107,7 +107,8 @@ class Experiment:
         gains, after = np.zeros(0), np.zeros((0, len(self.contrast.states)))
         if len(edges):
             cut = screen(self.verdict.batch.posterior, self.profile, self.host, sources, targets)
-            after = self.verdict.heat.probabilities(cut.scores(0))
+            votes = screen_votes(self.verdict, self.profile, self.host, sources, targets)
+            after = self.verdict.heat.moved(votes).probabilities(cut.scores(0))
             gains = self._gain(after)
         table = pd.DataFrame(
             {
@@ -129,7 +130,8 @@ class Experiment:
         evidence = self.verdict.batch.posterior.evidence
         changed = replace(evidence, values={self.host: levels[None, evidence.measured]})
         scores = infer(parameters, changed).likelihoods.scores(0)
-        return self.verdict.heat.probabilities(scores)[0]
+        votes = (levels - self.profile.levels)[evidence.measured] @ self.verdict.leverage
+        return self.verdict.heat.moved(votes).probabilities(scores)[0]
 
     def _gain(self, after: np.ndarray) -> np.ndarray:
         return self.contrast.log_odds(after) - self.contrast.log_odds(self.verdict.probabilities[0])

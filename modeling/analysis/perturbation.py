@@ -12,6 +12,7 @@ from scipy import sparse
 
 from modeling.inference.parameters import Response
 from modeling.inference.posterior import Likelihoods, Posterior
+from modeling.inference.verdict import Verdict
 from modeling.inference.wiring import Wiring
 
 
@@ -68,7 +69,7 @@ def screen(
     """
     panel, before = posterior.panels[host], posterior.likelihoods
     response = panel.response
-    steps = -response.wiring.weights[targets, sources] * profile.levels[sources]
+    steps = _steps(response, profile, sources, targets)
     slopes = panel.weigh(response.effects.toarray())
     linear = posterior.means[0, :, :, host] @ slopes.T
     quadratic = (slopes @ posterior.covariances[:, host] * slopes).sum(axis=-1)[:, None]
@@ -78,3 +79,19 @@ def screen(
         np.broadcast_to(t[..., [host]], molecules.shape) for t in (before.prior, before.load)
     )
     return Likelihoods(prior, load, molecules)
+
+
+def screen_votes(
+    verdict: Verdict, profile: Profile, host: int, sources: np.ndarray, targets: np.ndarray
+) -> np.ndarray:
+    """Edges × outcomes: what each cut adds to the signatures' votes."""
+    response = verdict.predictor.parameters.responses[host]
+    by_input = response.wiring.reach[verdict.batch.measured].T @ verdict.leverage
+    return _steps(response, profile, sources, targets)[:, None] * by_input[targets]
+
+
+def _steps(
+    response: Response, profile: Profile, sources: np.ndarray, targets: np.ndarray
+) -> np.ndarray:
+    """How far each cut moves its target's input."""
+    return -response.wiring.weights[targets, sources] * profile.levels[sources]

@@ -83,12 +83,14 @@ def _alone(predictor: Predictor, calibration: Calibration, cases: Cases) -> Iter
 
 def _followed(series: Series, calibration: Calibration) -> Iterator[Calls]:
     predictor = series.predictor
-    sensitivity = np.zeros((len(series.cases), len(calibration.subjects)))
-    for batch in series.batches:
-        sensitivity[batch.rows] = batch.sensitivity(predictor.parameters)
+    doubts = {
+        row: doubt
+        for batch in series.batches
+        for row, doubt in zip(batch.rows.tolist(), predictor.doubts(batch), strict=True)
+    }
     for moment in series.moments():
         call = Call.of(predictor, calibration, moment)
-        low, high = call.intervals(sensitivity[moment.rows[-1:]])
+        low, high = call.intervals(doubts[moment.rows[-1]][None])
         numbers = {"p": call.eventual, "low": low, "high": high, "now": call.now}
         yield Calls(
             moment.rows, numbers, len(moment.measured), [moment.warnings] * len(moment.rows)
@@ -111,7 +113,6 @@ def aligned(predictor: Predictor, cases: Cases, chosen: Mapping[str, str]) -> Pr
         for name, at in present.items()
     }
     whole = replace(cases, positions=np.arange(len(molecules)), values=values)
-    whole = replace(whole, codes={HOST: cases.codes[HOST]})
     own = Scale.learn(molecules, whole, np.ones(len(cases)), kinds, predictor.covariates)
     scales = []
     for scale in predictor.scales:

@@ -9,6 +9,7 @@ import numpy as np
 from modeling.inference.discrete import CONDITIONS, HOST
 from modeling.inference.parameters import Parameters
 from modeling.inference.posterior import Evidence, Posterior, infer, normalise
+from modeling.inference.signatures import KINDS, Signatures
 from modeling.molecules import Molecules
 from modeling.study.adjustment import Covariates
 from modeling.study.cases import Cases
@@ -63,6 +64,7 @@ class Predictor:
     load_scale: LoadScale
     parameters: Parameters
     target: int  # the host that the model is for
+    signatures: Signatures | None = None
 
     @property
     def molecules(self) -> Molecules:
@@ -86,6 +88,24 @@ class Predictor:
                 levels = response.wiring.downstream(response.effects @ causes.T)
                 gaps[axis, host] = np.ptp(levels, axis=1) * self.scales[host].varied
         return gaps
+
+    def votes(self, batch: Batch, axis: int = 0) -> np.ndarray:
+        """Samples × kinds × states: the signatures', which say nothing of the pathogen (1)."""
+        evidence = batch.posterior.evidence
+        if self.signatures is None or axis:
+            return np.zeros((len(batch.rows), len(KINDS), evidence.log_prior.shape[1 + axis]))
+        return self.signatures.votes(evidence.values[0], batch.measured, batch.cases.times)
+
+    def doubts(self, batch: Batch) -> np.ndarray:
+        """Samples × (network, each signature) × outcomes: variances, as `Heat.intervals` wants."""
+        network = batch.sensitivity(self.parameters)
+        doubts = np.zeros((len(network), 1 + len(KINDS), network.shape[1]))
+        doubts[:, 0], values = network, batch.posterior.evidence.values[batch.host]
+        if self.signatures:
+            doubts[:, 1:] = self.signatures.doubt(values, batch.measured, batch.cases.times)[
+                ..., None
+            ]
+        return doubts
 
     def batches(self, cases: Cases, *, fill_gaps: bool = False) -> Iterator[Batch]:
         """Posteriors for all the cases. `fill_gaps` trades exactness for fewer batches."""

@@ -11,6 +11,7 @@ import numpy as np
 from modeling.inference.posterior import IMPOSSIBLE, Scores, log_sum, normalise
 
 DRAWS = 40
+NO_VOTES = np.zeros(1)
 COURSE = "outcome over time"  # the target of questions that give a time
 
 
@@ -23,6 +24,8 @@ class Curve:
     top: np.ndarray  # sizes × DRAWS, for the molecules that differ most between states
     layers: dict[str, np.ndarray]  # DRAWS, for one whole layer
     load: np.ndarray  # DRAWS
+    mix: np.ndarray  # kinds; what each signature's vote is worth, in log-odds
+    votes: np.ndarray  # DRAWS; multiples of that
 
     def at(self, size: float, selected: float) -> np.ndarray:
         """Temperatures for `size` molecules, chosen from blindly (0) to as the very best (1)."""
@@ -52,14 +55,25 @@ def bend_for(subjects: float) -> float:
     return float(np.log(subjects + 2) / 2)
 
 
-def heated(scores: Scores, load: np.ndarray, molecules: np.ndarray) -> np.ndarray:
-    """Draws × samples × states × ways: log weights at these temperatures (draws × samples)."""
+def heated(
+    scores: Scores, load: np.ndarray, molecules: np.ndarray, votes: np.ndarray = NO_VOTES
+) -> np.ndarray:
+    """Draws × samples × states × ways: log weights at these temperatures (draws × samples).
+
+    `votes` (draws × samples × states) are the signatures', in log-odds.
+    """
     terms = load[..., None, None] * scores.load + molecules[..., None, None] * scores.molecules
-    return scores.prior + terms
+    return scores.prior + terms + votes[..., None]
 
 
-def tempered(scores: Scores, load: np.ndarray, molecules: np.ndarray, bend: float) -> np.ndarray:
+def tempered(
+    scores: Scores,
+    load: np.ndarray,
+    molecules: np.ndarray,
+    bend: float,
+    votes: np.ndarray = NO_VOTES,
+) -> np.ndarray:
     """Draws × samples × states: probabilities at each pair of temperatures."""
     prior = log_sum(scores.prior, -1)
-    gains = log_sum(heated(scores, load, molecules), -1) - prior.clip(IMPOSSIBLE)
+    gains = log_sum(heated(scores, load, molecules, votes), -1) - prior.clip(IMPOSSIBLE)
     return normalise(prior + bend * np.arcsinh((gains - gains.max(-1, keepdims=True)) / bend))

@@ -7,7 +7,7 @@ import numpy as np
 
 from modeling.inference.discrete import CONDITIONS, OUTCOME
 from modeling.inference.familiarity import Familiarity, familiarity
-from modeling.inference.heat import Heat, temperatures
+from modeling.inference.heat import Heat, mix_of, temperatures
 from modeling.inference.posterior import Scores
 from modeling.inference.predictor import Batch, Predictor
 from modeling.inference.temperature import Calibration, Curve, question
@@ -44,16 +44,36 @@ class Verdict:
         return self.calibration.curves.get(question(self.target, load=load, other=other))
 
     @cached_property
+    def _curves(self) -> tuple[tuple[Curve | None, Curve | None], np.ndarray]:
+        """Without and with the other of outcome and pathogen, and a mask of those giving it."""
+        unknown = np.full(len(self.batch.rows), -1)
+        given = self.batch.cases.codes.get(CONDITIONS[1 - self.axis], unknown) >= 0
+        return (self.curve(), self.curve(other=True) or self.curve()), given
+
+    @cached_property
+    def mixes(self) -> np.ndarray:
+        """Samples × kinds: what each signature's vote on these measurements is worth."""
+        curves, given = self._curves
+        return np.array([mix_of(curve) for curve in curves])[given.astype(int)]
+
+    @cached_property
     def heat(self) -> Heat:
-        batch, trust = self.batch, self.familiarity.trust
-        given = batch.cases.codes.get(CONDITIONS[1 - self.axis], np.full(len(trust), -1)) >= 0
+        batch, (curves, given) = self.batch, self._curves
         gaps = self.predictor.separation[self.axis, batch.host]
         modules = len(batch.cases.activities)
-        curves = self.curve(), self.curve(other=True) or self.curve()
         alone, with_other = (
             temperatures(self.predictor, c, batch.measured, gaps, modules) for c in curves
         )
-        return Heat(self.calibration, np.where(given, with_other, alone), trust)
+        votes = np.einsum("nk,nks->ns", self.mixes, self.predictor.votes(batch, self.axis))
+        drawn = np.where(given, with_other, alone)
+        return Heat(self.calibration, drawn, self.familiarity.trust, votes)
+
+    @cached_property
+    def leverage(self) -> np.ndarray:
+        """Measured × outcomes: the votes that the first sample gains as each rises by one."""
+        if (signatures := self.predictor.signatures) is None:
+            return np.zeros((len(self.batch.measured), self.scores.prior.shape[1]))
+        return np.tensordot(self.mixes[0], signatures.weights[..., self.batch.measured], 1).T
 
     @cached_property
     def probabilities(self) -> np.ndarray:
@@ -68,7 +88,7 @@ class Verdict:
     @cached_property
     def intervals(self) -> np.ndarray:
         """(Low, high) × samples × outcomes."""
-        return self.heat.intervals(self.scores, self.batch.sensitivity(self.predictor.parameters))
+        return self.heat.intervals(self.scores, self.predictor.doubts(self.batch), self.mixes)
 
     @property
     def pathogens(self) -> np.ndarray:

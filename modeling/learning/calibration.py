@@ -5,43 +5,22 @@ molecules say nothing at all, which starts at one half and is judged on all amou
 together. It is what keeps answers near the base rate on noise.
 """
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 
 from modeling.inference.discrete import OUTCOME
-from modeling.inference.posterior import Scores, log_sum, normalise
-from modeling.inference.temperature import COURSE, DRAWS, Calibration, Curve, bend_for, tempered
+from modeling.inference.posterior import log_sum
+from modeling.inference.signatures import KINDS
+from modeling.inference.temperature import COURSE, Calibration, Curve, bend_for, tempered
+from modeling.learning.judging import Judge
 from modeling.learning.training import Training
 from modeling.learning.trials import Choice, Trial
 from modeling.study.coding import Sheet
 
-GRID = (np.arange(32) + 0.5) / 32
-HOTTEST = 1.25  # a little over 1, since shrinkage can leave a good model timid
-STEEPEST = 10.0  # log-odds, before bending, that a typical score may be worth
 USUAL = 0.98  # the quantile of held-out misfit beyond which evidence is unfamiliar
 MARGIN = 1.25
-
-
-@dataclass(frozen=True, eq=False)
-class Likelihood:
-    """How well each temperature on a grid did, in logs and against a temperature of zero."""
-
-    grid: np.ndarray
-    logs: np.ndarray
-
-    @property
-    def support(self) -> float:
-        """The log Bayes factor for there being any signal."""
-        return float(log_sum(self.logs, 0) - np.log(len(self.logs)))
-
-    def draws(self, support: float) -> np.ndarray:
-        """Equally likely temperatures, zero among them as far as `support` leaves room."""
-        nothing = normalise(np.array([0, support]))[0]
-        edges = np.append(0, self.grid + self.grid[0])
-        shares = nothing + (1 - nothing) * np.append(0, np.cumsum(normalise(self.logs)))
-        return np.interp((np.arange(DRAWS) + 0.5) / DRAWS, shares, edges)
 
 
 def calibrate(
@@ -84,9 +63,11 @@ def held_out_calls(
     for held in folds if key in trials else []:
         trial = trials[key]
         own, others = trial.select(held[trial.rows]), trial.select(~held[trial.rows])
-        fit = _likelihood(others, sheet, OUTCOME, 0.0, bend)
-        draws = fit.draws(fit.support)[:, None]
-        probabilities[own.rows] = tempered(own.scores, 0 * draws, draws, bend).mean(axis=0)
+        judge = Judge(others, sheet, OUTCOME, 0.0, bend)
+        mix, whole = judge.signatures()
+        draws = judge.temperatures(mix).draws(whole.support)[:, None]
+        votes = whole.draws(whole.support)[:, None, None] * (mix @ own.votes)
+        probabilities[own.rows] = tempered(own.scores, 0 * draws, draws, bend, votes).mean(axis=0)
     outcomes = np.array(states)[sheet.codes[OUTCOME]]
     calls = pd.DataFrame({"sample": training.samples, "subject": sheet.subjects, OUTCOME: outcomes})
     calls["group"] = sheet.groups
@@ -111,10 +92,13 @@ def _curve(
 ) -> Curve:
     everything = trials["random", sizes[-1]]
     load_alone = replace(everything.scores, molecules=everything.scores.load)
-    of_load = _likelihood(replace(everything, scores=load_alone), sheet, target, 0.0, bend)
+    judge = Judge(replace(everything, scores=load_alone), sheet, target, 0.0, bend)
+    of_load = judge.temperatures(np.zeros(len(KINDS)))
     load = of_load.draws(of_load.support)
-    fits = {c: _likelihood(trial, sheet, target, load.mean(), bend) for c, trial in trials.items()}
-    strong = [f.support for c, f in fits.items() if c[0] != "random" or c[1] == sizes[-1]]
+    judges = {c: Judge(trial, sheet, target, load.mean(), bend) for c, trial in trials.items()}
+    mix, whole = judges["random", sizes[-1]].signatures()
+    fits = {choice: judge.temperatures(mix) for choice, judge in judges.items()}
+    strong = [whole.support, *(fit.support for c, fit in fits.items() if c[0] != "random")]
     support = float(log_sum(np.array(strong), 0) - np.log(len(strong))) + head_start
     draws = {choice: fit.draws(support) for choice, fit in fits.items()}
     random, top = (
@@ -123,31 +107,7 @@ def _curve(
     )
     # A layer must earn its own temperature: the signal may all be in the others.
     layers = {str(c[1]): fit.draws(fit.support) for c, fit in fits.items() if c[0] == "layer"}
-    return Curve(np.array(sizes), random, top, layers, load)
-
-
-def _likelihood(trial: Trial, sheet: Sheet, target: str, load: float, bend: float) -> Likelihood:
-    scores, truth = trial.scores, sheet.codes[target][trial.rows]
-    weights = trial_weights(trial, sheet)
-    gains = log_sum(scores.prior + scores.molecules, -1) - log_sum(scores.prior, -1)
-    typical = np.average(np.ptp(gains, axis=1), weights=weights)
-    grid = GRID * min(HOTTEST, STEEPEST / max(typical, 1e-9))
-    logs = np.log(_chance_of(truth, scores, load, np.append(0, grid), bend)) @ weights
-    return Likelihood(grid, logs[1:] - logs[0])
-
-
-def _chance_of(
-    truth: np.ndarray, scores: Scores, load: float, temperatures: np.ndarray, bend: float
-) -> np.ndarray:
-    probabilities = tempered(scores, np.full((1, 1), load), temperatures[:, None], bend)
-    return probabilities[:, np.arange(len(truth)), truth]
-
-
-def trial_weights(trial: Trial, sheet: Sheet) -> np.ndarray:
-    """Each subject counts alike, and all together count as the independent units among them."""
-    subjects = sheet.subjects[trial.rows]
-    weights = 1 / np.bincount(subjects)[subjects]
-    return weights * min(1, len(np.unique(sheet.units[trial.rows])) / weights.sum())
+    return Curve(np.array(sizes), random, top, layers, load, mix, whole.draws(support))
 
 
 def _usual_misfit(trials: dict[tuple[str, Choice], Trial], size: int) -> float:

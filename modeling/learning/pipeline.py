@@ -13,8 +13,17 @@ from modeling.errors import InputError
 from modeling.inference.discrete import HOST, OUTCOME
 from modeling.inference.temperature import Calibration
 from modeling.learning.calibration import calibrate, held_out_calls, vouching
-from modeling.learning.engine import QUICK_ROUNDS, ROUNDS, Engine, Settings, Start, fit_engine
+from modeling.learning.engine import (
+    QUICK_ROUNDS,
+    ROUNDS,
+    STRUCTURES,
+    Engine,
+    Settings,
+    Start,
+    fit_engine,
+)
 from modeling.learning.folds import can_calibrate, held_out_rows
+from modeling.learning.signatures import fit_signatures
 from modeling.learning.temporal.engine import fit_dynamic_engine
 from modeling.learning.temporal.trials import try_courses
 from modeling.learning.training import Training
@@ -84,7 +93,9 @@ def fit_uncalibrated(
     start: Start | None = None,
 ) -> Engine:
     fit = fit_dynamic_engine if training.sheet.has_time else fit_engine
-    return fit(training, edges, settings, rounds, start)
+    engine = fit(training, edges, settings, rounds, start)
+    signatures = fit_signatures(training) if STRUCTURES[settings.structure].modules else None
+    return replace(engine, predictor=replace(engine.predictor, signatures=signatures))
 
 
 def _try_fold(

@@ -26,10 +26,12 @@ class Trial:
     rows: np.ndarray
     scores: Scores
     misfit: np.ndarray
+    votes: np.ndarray  # rows × kinds of signature × states
 
     @classmethod
     def join(cls, trials: list["Trial"]) -> "Trial":
-        rows, misfit = (np.concatenate([getattr(t, n) for t in trials]) for n in ("rows", "misfit"))
+        names = "rows", "misfit", "votes"
+        rows, misfit, votes = (np.concatenate([getattr(t, n) for t in trials]) for n in names)
         ways = max(trial.scores.prior.shape[2] for trial in trials)
         terms = np.zeros((3, len(rows), trials[0].scores.prior.shape[1], ways))
         terms[0], start = -np.inf, 0
@@ -37,11 +39,11 @@ class Trial:
             count, _, own = trial.scores.prior.shape
             terms[:, start : start + count, :, :own] = list(vars(trial.scores).values())
             start += count
-        return cls(rows, Scores(*terms), misfit)
+        return cls(rows, Scores(*terms), misfit, votes)
 
     def select(self, mask: np.ndarray) -> "Trial":
         scores = Scores(*(term[mask] for term in vars(self.scores).values()))
-        return Trial(self.rows[mask], scores, self.misfit[mask])
+        return Trial(self.rows[mask], scores, self.misfit[mask], self.votes[mask])
 
 
 Trials = dict[tuple[str, Choice], list[Trial]]  # by question and choice of molecules
@@ -105,7 +107,8 @@ def _ask(
                     likelihoods = replace(
                         likelihoods, prior=discrete.log_prior(codes, len(batch.rows))
                     )
-                trial = Trial(batch.rows, likelihoods.scores(axis), batch.misfit)
+                votes = predictor.votes(batch, axis)
+                trial = Trial(batch.rows, likelihoods.scores(axis), batch.misfit, votes)
                 key = question(target, load=bool(with_load), other=with_other)
                 asked.append((key, trial.select(cases.codes[target][batch.rows] >= 0)))
     return asked

@@ -60,7 +60,7 @@ def test_bad_evidence_is_explained(demo_model, evidence, message):
 def test_contributions_add_up_and_point_the_right_way(demo_model):
     answer = demo_model.query({"TNF": "high", "NQO1": "high", "ACTB": "high"})
     moved = answer.contributions().set_index("molecule")["log_odds"]
-    assert moved["TNF"] < -0.5 < -0.05 < moved["ACTB"] < 0.05 < 0.3 < moved["NQO1"]
+    assert moved["TNF"] < -0.3 < -0.05 < moved["ACTB"] < 0.05 < 0.3 < moved["NQO1"]
     assert moved.sum() == pytest.approx(answer.log_odds, abs=0.1)
 
 

@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from modeling.inference.discrete import OUTCOME
-from modeling.inference.heat import Heat, temperatures
+from modeling.inference.heat import Heat, mix_of, temperatures
 from modeling.inference.parameters import Parameters
 from modeling.inference.posterior import Scores, infer, normalise
 from modeling.inference.predictor import Predictor
@@ -36,7 +36,9 @@ class Call:
         curve = calibration.curves.get(question(target, load=moment.with_load, other=False))
         gaps = predictor.separation[0, follower.host]
         drawn = temperatures(predictor, curve, moment.measured, gaps, len(visit.activities))
-        heat = Heat(calibration, drawn, np.array([moment.trust]))
+        heat = Heat(
+            calibration, drawn, np.array([moment.trust]), (mix_of(curve) @ moment.votes)[None]
+        )
         paths = follower.paths
         phases = follower.dynamics.phases
         table = PathTable.eventual(paths, phases, follower.start.shape[1])
@@ -47,9 +49,9 @@ class Call:
         apart = so_far.max() / sizes.max().clip(1e-12)
         return cls(curve, heat, table, scores, heat.weights(scores)[0], states, apart)
 
-    def intervals(self, sensitivity: np.ndarray) -> np.ndarray:
+    def intervals(self, doubts: np.ndarray) -> np.ndarray:
         """(Low, high) × 1 × outcomes. Doubt about their means counts only once they part."""
-        return self.heat.intervals(self.scores, sensitivity * self.apart)
+        return self.heat.intervals(self.scores, doubts * self.apart, mix_of(self.curve)[None])
 
     @property
     def eventual(self) -> np.ndarray:
@@ -70,7 +72,8 @@ class TimeVerdict(Verdict):
     call: Call
     moment: Moment
     gaps: np.ndarray  # the molecules' separations
-    sensitivity: np.ndarray
+    doubts: np.ndarray
+    replicates: list[np.ndarray]  # the votes of the subject's other samples at this time
 
     @classmethod
     def of(cls, series: Series, calibration: Calibration) -> "TimeVerdict":
@@ -114,7 +117,8 @@ class TimeVerdict(Verdict):
             call=call,
             moment=moment,
             gaps=series.predictor.separation[0, host],
-            sensitivity=batch.sensitivity(static),
+            doubts=series.predictor.doubts(batch),
+            replicates=[v for r, v in moment.ballots.items() if r != row and r in moment.rows],
         )
 
     @property
@@ -130,11 +134,18 @@ class TimeVerdict(Verdict):
         drawn = temperatures(
             self.predictor, self.call.curve, measured, self.gaps, len(self.batch.cases.activities)
         )
-        return replace(self.call.heat, drawn=drawn)
+        if not len(self.batch.measured):
+            return replace(self.call.heat, drawn=drawn)
+        votes = self.mixes @ sum(self.replicates, self.predictor.votes(self.batch)[0])
+        return replace(self.call.heat, drawn=drawn, votes=votes)
+
+    @cached_property
+    def mixes(self) -> np.ndarray:
+        return mix_of(self.call.curve)[None] / (1 + len(self.replicates))
 
     @cached_property
     def intervals(self) -> np.ndarray:
-        return self.call.intervals(self.sensitivity)
+        return self.call.intervals(self.doubts)
 
     @property
     def pathogens(self) -> np.ndarray:

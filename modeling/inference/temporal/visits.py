@@ -14,6 +14,7 @@ from modeling.inference.discrete import HOST, OUTCOME, PATHOGEN
 from modeling.inference.familiarity import WIDENED, familiarity
 from modeling.inference.gaussian import Message
 from modeling.inference.predictor import Batch, Predictor
+from modeling.inference.signatures import KINDS
 from modeling.inference.temperature import Calibration
 from modeling.inference.temporal.dynamics import Dynamics
 from modeling.inference.temporal.kalman import Visit
@@ -36,6 +37,12 @@ class Moment:
     with_load: bool
     trust: float
     warnings: list[str]
+    ballots: dict[int, np.ndarray]  # case -> kinds × outcomes, at the last time with molecules
+
+    @property
+    def votes(self) -> np.ndarray:
+        """Kinds × outcomes, or one zero."""
+        return np.mean([*self.ballots.values()] or [np.zeros((len(KINDS), 1))], axis=0)
 
 
 class Series:
@@ -55,9 +62,12 @@ class Series:
         self.trust, self.misfit = np.ones((2, len(cases)))
         self.warnings: list[list[str]] = [[] for _ in self.trust]
         self.batch_of: dict[int, Batch] = {}
+        self.votes: dict[int, np.ndarray] = {}
         for batch in self.batches:
             self.batch_of |= dict.fromkeys(batch.rows.tolist(), batch)
             self.misfit[batch.rows] = batch.misfit
+            if len(batch.measured):
+                self.votes |= zip(batch.rows.tolist(), predictor.votes(batch), strict=True)
             if calibration:
                 familiar = familiarity(predictor, calibration, batch)
                 self.trust[batch.rows] = familiar.trust
@@ -124,6 +134,7 @@ class Series:
         )
         measured = np.zeros(len(self.predictor.molecules), bool)
         trust, with_load, skipped = 1.0, False, False
+        ballots: dict[int, np.ndarray] = {}
         for time, group in groupby(rows, self.cases.times.__getitem__):
             together = list(group)
             warnings = [SKIPPED] * skipped + [
@@ -140,7 +151,10 @@ class Series:
             nothing_usable = skipped and not (with_load or measured.any())
             overall = 0.0 if nothing_usable else min(trust, in_range)
             warnings = list(dict.fromkeys(warnings + [LATE] * (in_range < 1)))
-            yield Moment(together, follower, np.flatnonzero(measured), with_load, overall, warnings)
+            voters = [row for row in together if row in self.votes and self.trust[row] >= USABLE]
+            ballots = {row: self.votes[row] for row in voters} or ballots
+            used = np.flatnonzero(measured)
+            yield Moment(together, follower, used, with_load, overall, warnings, ballots)
 
     def _start(self, row: int) -> np.ndarray:
         """Phases × pathogens, given the subject's discrete evidence."""

@@ -41,9 +41,11 @@ def try_courses(
             for moment in series.moments():
                 paths, pathogens = moment.follower.paths, moment.follower.start.shape[1]
                 scores = PathTable.labelled(paths, engine.dynamics.phases, pathogens).scores(paths)
+                votes = moment.votes[None] + np.zeros(scores.prior.shape[1])
                 for row in moment.rows:
                     if sheet.labelled[rows[row]]:
                         target = OUTCOME if np.isnan(cases.times[row]) else COURSE
                         key = question(target, load=bool(with_load), other=False)
-                        trials[key, choice].append(Trial(rows[[row]], scores, series.misfit[[row]]))
+                        trial = Trial(rows[[row]], scores, series.misfit[[row]], votes)
+                        trials[key, choice].append(trial)
     return {key: [Trial.join(own)] for key, own in trials.items()}
