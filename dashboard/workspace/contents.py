@@ -13,8 +13,8 @@ from modeling.study.preparation import Preparation
 
 FORMAT = 1
 
-FileKind = Literal["samples", "layer", "network", "orthologs", "annotation", "unused"]
-JobKind = Literal["modules", "fit", "learn"]
+FileKind = Literal["samples", "layer", "network", "orthologs", "annotation", "gene_sets", "unused"]
+JobKind = Literal["modules", "fit", "learn", "evaluate", "panel"]
 # Strict, because an imported project chooses these and they become paths.
 Key = Annotated[str, Field(pattern=r"^[0-9a-f]{32}$")]
 FileName = Annotated[str, Field(pattern=r"^[^./\\:\x00][^/\\:\x00]*$", max_length=200)]
@@ -95,6 +95,7 @@ class Settings(Outcomes):
     use_time: bool = True
     learn_from_prior: bool = True  # whether learning edges starts from the network
     preparation: Preparation = Preparation()
+    panel_layer: str | None = None  # None: a panel may draw on every layer
 
     @field_validator("clinical")
     @classmethod
@@ -216,7 +217,9 @@ class Contents(Record):
         }
         if kind != "modules" or "outcome" in preparation.subset | preparation.controls:
             inputs["outcome"] = outcome
-        if kind == "fit":
+        if kind == "panel":
+            inputs["layer"] = settings.panel_layer
+        if kind in ("fit", "evaluate", "panel"):
             edits = self.edits_of("add", "remove", "reverse", "move", "merge", "replace")
             networks = [file.content for file in self.of_kind("network")]
             inputs |= {

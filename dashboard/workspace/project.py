@@ -167,7 +167,7 @@ class Project:
     def unreadable(self, kind: JobKind) -> bool:
         """Whether a result's file is damaged, gone, or in another release's format."""
         try:
-            if kind in self.contents.results and kind != "learn":
+            if kind in self.contents.results and kind in ("fit", "modules"):
                 (_model if kind == "fit" else _modules)(self._result(kind))
         except (InputError, OSError):
             return True

@@ -3,32 +3,18 @@
 import sys
 from pathlib import Path
 
-from dashboard.workspace import sources, suggestions
+from dashboard.workspace import evaluation, panels, sources, suggestions
 from dashboard.workspace.contents import Contents, Result
-from dashboard.workspace.hosts import target_of
+from dashboard.workspace.fit_request import fit_request
 from dashboard.workspace.jobs import Job, end_job
-from dashboard.workspace.module_edits import moves_of
-from dashboard.workspace.network import edited_study
 from dashboard.workspace.store import Store
 from modeling import InputError, discover_modules, fit
 from modeling.progress import Progress
 
 
 def _fit(folder: Path, contents: Contents, scratch: Path, progress: Progress) -> Path:
-    study, settings = edited_study(folder, contents), contents.settings
-    model = fit(
-        study,
-        structure=settings.structure,
-        modules=settings.modules,
-        clinical=[
-            name for name in settings.clinical if name in sources.evidence_columns(study, contents)
-        ],
-        target_host=target_of(sources.plan_of(folder, contents).prepared, settings.target_host),
-        static=not settings.use_time,
-        moves=moves_of(contents, study.molecules),
-        preparation=settings.preparation,
-        progress=progress,
-    )
+    study, options = fit_request(folder, contents)
+    model = fit(study, progress=progress, **options)
     model.save(path := scratch / "model.crom3top")
     return path
 
@@ -42,7 +28,13 @@ def _modules(folder: Path, contents: Contents, scratch: Path, progress: Progress
     return path
 
 
-WORK = {"fit": _fit, "modules": _modules, "learn": suggestions.learn}
+WORK = {
+    "fit": _fit,
+    "modules": _modules,
+    "learn": suggestions.learn,
+    "evaluate": evaluation.run,
+    "panel": panels.run,
+}
 
 
 def run(store: Store, job: Job) -> None:

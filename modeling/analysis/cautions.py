@@ -14,7 +14,6 @@ from modeling.inference.discrete import HOST, OUTCOME
 from modeling.learning.folds import FEWEST_GROUPS, FOLDS, can_calibrate
 from modeling.learning.pipeline import FEWEST_SUBJECTS
 from modeling.learning.training import Training
-from modeling.study.adjustment import BATCH
 from modeling.study.coding import MOST_STATES, UNSTATED, Sheet, numbered
 from modeling.study.outcomes import unify_spellings
 from modeling.study.preparation import AS_READ, Preparation, prepare
@@ -42,8 +41,6 @@ def cautions(study: Study, preparation: Preparation = AS_READ) -> list[Caution]:
     prepared = prepare(study, preparation)
     training = Training.of(prepared, (), preparation)
     sheet, samples = training.sheet, prepared.samples.loc[list(training.samples)]
-    if prepared.baseline is not None:  # each batch is then measured against its own controls
-        samples = samples.drop(columns=BATCH, errors="ignore")
     unfit = list(_too_few_to_fit(sheet))
     found = [*unfit, *([] if preparation.controls else _controls(prepared))]
     for host, rows in enumerate(training.hosts):

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from dashboard.printing import print_table, say
+from dashboard.commands.printing import print_table, say
 
 
 @click.command()

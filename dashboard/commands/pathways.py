@@ -1,0 +1,6 @@
+import click
+
+
+@click.command()
+def pathways() -> None:
+    raise NotImplementedError
