@@ -127,7 +127,7 @@ def test_an_outcome_that_looks_like_controls():
     assert cautions(labelled("mock"), Preparation(controls={"outcome": ("mock",)})) == []
 
 
-def test_batches_with_their_own_baseline_are_not_confounded():
+def test_a_baseline_does_not_excuse_a_confounded_batch():
     study = study_of(
         60,
         outcome=lambda s, i: "mock" if i < 16 else ("tolerant", "sensitive")[s],
@@ -135,7 +135,7 @@ def test_batches_with_their_own_baseline_are_not_confounded():
     )
     left_out = Preparation(controls={"outcome": ("mock",)})
     assert [found.kind for found in cautions(study, left_out)] == ["confounded"]
-    assert cautions(study, replace(left_out, controls_as=BASELINE)) == []
+    assert cautions(study, replace(left_out, controls_as=BASELINE)) == cautions(study, left_out)
 
 
 def test_each_host_is_judged_apart():
