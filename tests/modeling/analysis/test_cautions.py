@@ -146,6 +146,18 @@ def test_each_host_is_judged_apart():
     assert found.text.startswith("Mus musculus: The outcome is completely")
 
 
+def test_a_small_panel_is_checked_beside_another_hosts_wide_table():
+    study = simulate(plant(12_000), 40).study
+    hosts = np.repeat(["Homo sapiens", "Mus musculus"], 20)
+    table = study.layers["transcriptome"].copy()
+    table.iloc[:20, 15:] = np.nan
+    study = replace(
+        study, samples=study.samples.assign(host=hosts), layers={"transcriptome": table}
+    )
+    found = cautions(edited(study, S2=table.loc["S1"], S40=table.loc["S39"]))
+    assert [c.samples for c in found if c.kind == "duplicate"] == [("S1", "S2"), ("S39", "S40")]
+
+
 def test_distances_match_brute_force():
     rng = np.random.default_rng(0)
     values = np.where(rng.random((6, 60)) < 0.2, np.nan, rng.normal(size=(6, 60)))
