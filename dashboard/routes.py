@@ -12,6 +12,7 @@ from flask import Blueprint, Response, request, send_file
 
 from dashboard.components.navigation import href
 from dashboard.session import current_user, current_workspace, open_project
+from dashboard.workspace import pathways
 from dashboard.workspace.errors import AccessError
 from dashboard.workspace.network_files import exported
 from dashboard.workspace.sheet_editing import template
@@ -37,6 +38,22 @@ def upload(project_id: str, study: str | None = None) -> dict[str, str]:
     with _received() as path:
         project.add_file(path, study)
     return {}
+
+
+@routes.put("/api/projects/<project_id>/gene-sets")
+def upload_gene_sets(project_id: str) -> dict[str, str]:
+    project = open_project(project_id)
+    project.require_edit()
+    with _received() as path:
+        pathways.add_gene_sets(project, path)
+    return {}
+
+
+@routes.get("/api/projects/<project_id>/pathways")
+def export_pathways(project_id: str) -> Response:
+    found = pathways.pathways_of(open_project(project_id), *pathways.choices(request.args))
+    file = io.BytesIO(to_csv(found.table()).encode())
+    return send_file(file, as_attachment=True, download_name="pathways.csv")
 
 
 @routes.get("/api/projects/<project_id>/template")

@@ -24,7 +24,7 @@ from modeling.analysis.questions import LOAD, MODULE
 def module_summary(modules: Modules) -> pd.DataFrame:
     """Each module's `size`, and its three most `typical` molecules.
 
-    `leaders` are those and `more` are ten, each after the user's name for the module.
+    `leaders` are those and `more` are ten, each after the module's name.
     """
     members = modules.table().sort_values("strength", key=abs, ascending=False)
     names = members.groupby("module")["molecule"].agg(list).reindex(modules.names).dropna()

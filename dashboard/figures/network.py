@@ -6,6 +6,7 @@ Every element always carries every key: Cytoscape keeps the old value of one tha
 import json
 from collections.abc import Collection, Mapping
 from itertools import cycle
+from textwrap import fill
 from typing import Any
 
 import pandas as pd
@@ -19,6 +20,7 @@ Element = dict[str, Any]
 
 SHAPES = ("ellipse", "round-rectangle", "diamond", "triangle", "hexagon", "pentagon", "star")
 NODE_COLOUR, EDGE_COLOUR = "#4fabbc", "#8794a3"
+LINE_LENGTH = 17  # letters of a module's label
 SUGGESTED, WEAK, LIT = "#2b8a3e", "#c2255c", "#e8a200"
 LAYER_COLOURS = (NODE_COLOUR, "#e6b800", "#cc79a7", "#332288", "#999933", "#882255")
 EDGE_KINDS = {
@@ -57,6 +59,7 @@ _STYLES: dict[str, dict[str, Any]] = {
         "text-background-opacity": 0.85,
         "text-events": "yes",
     },
+    "node.module": {"text-wrap": "wrap", "text-max-width": 2 * LABEL_WIDTH, "font-size": 12},
     "node.focus": {"border-width": 3, "border-opacity": 1, "font-weight": "bold"},
     "edge": {
         "width": "data(width)",
@@ -166,7 +169,7 @@ def module_elements(
     widths = 1 + 4 * (links["count"] / links["count"].max()) ** 0.5
     return [
         *(
-            node(m, labels[m], xy, "ellipse", colours.get(m, NODE_COLOUR), sizes[m])
+            module_node(m, labels[m], xy, colours.get(m, NODE_COLOUR), sizes[m])
             for m, xy in positions.items()
         ),
         *(
@@ -174,6 +177,14 @@ def module_elements(
             for source, target, width in zip(links["source"], links["target"], widths, strict=True)
         ),
     ]
+
+
+def module_node(
+    id: str, label: str, position: tuple[float, float], colour: str, size: float
+) -> Element:
+    """A name may take a second line, which still leaves the next node clear."""
+    lines = fill(label, LINE_LENGTH, max_lines=2, placeholder="…")
+    return node(id, lines, position, "ellipse", colour, size) | {"classes": "module"}
 
 
 def node(

@@ -34,7 +34,7 @@ class View:
     molecules: Molecules
     edges: pd.DataFrame
     members: pd.DataFrame  # `Modules.table()` without the background, most typical first
-    names: Mapping[str, str] = field(default_factory=dict)  # the user's, for modules
+    names: Mapping[str, str] = field(default_factory=dict)  # of the modules that have one
     molecule: str = ""
     module: str = ""
     few: tuple[str, ...] = ()  # just these molecules, which the best suggestions join

@@ -1,7 +1,7 @@
 """The model at a glance: outcome, pathogen, load and host, above the modules and molecules."""
 
 from dashboard.figures.layouts import rows
-from dashboard.figures.network import NODE_COLOUR, Element, link, node
+from dashboard.figures.network import NODE_COLOUR, Element, link, module_node, node
 from dashboard.figures.network_views import Drawing, Paint, View
 from dashboard.figures.placement import CELL, Positions
 from modeling import Model
@@ -27,9 +27,7 @@ def whole_model(model: Model, view: View, paint: Paint) -> Drawing:
         elements.append(_block(MODULES, label, (0, 0), "box"))
         del elements[0]["position"]  # a box is wherever its nodes are
         for name, at in positions.items():
-            dot = node(
-                name, every["label"][name], at, "ellipse", colours.get(name, NODE_COLOUR), 22
-            )
+            dot = module_node(name, every["label"][name], at, colours.get(name, NODE_COLOUR), 22)
             elements.append(dot | {"data": dot["data"] | {"parent": MODULES}})
     bottom = max((y + 1.5 * CELL[1] for _, y in positions.values()), default=0)
     blocks = _causes(model) | {MOLECULES: (0, float(bottom))}

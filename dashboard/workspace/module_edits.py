@@ -1,6 +1,6 @@
-"""The user's names for modules, and the molecules she has moved between them.
+"""Modules' names, from the user or else from pathways, and the molecules she has moved.
 
-Modules are numbered afresh when the data changes, so both are tied to molecules.
+Modules are numbered afresh when the data changes, so her edits are tied to molecules.
 """
 
 from collections import Counter, defaultdict
@@ -9,6 +9,8 @@ from functools import lru_cache
 
 from dashboard.workspace.contents import Contents, Edit
 from modeling import InputError, Modules
+from modeling.analysis.module_titles import module_titles
+from modeling.knowledge.pathways import GeneSets
 from modeling.molecules import Molecules
 
 ANCHORS, LONGEST_NAME = 5, 40
@@ -16,11 +18,16 @@ ANCHORS, LONGEST_NAME = 5, 40
 
 @dataclass(frozen=True, eq=False)
 class NamedModules(Modules):
-    titles: dict[str, str]  # M3 -> the user's name for it
+    titles: dict[str, str]  # M3 -> its name
+    own: dict[str, str]  # those of the titles that the user gave
 
 
 def titles(modules: Modules) -> dict[str, str]:
     return modules.titles if isinstance(modules, NamedModules) else {}
+
+
+def own_titles(modules: Modules) -> dict[str, str]:
+    return modules.own if isinstance(modules, NamedModules) else {}
 
 
 def title(modules: Modules, module: str, prefix: str = "") -> str:
@@ -30,10 +37,20 @@ def title(modules: Modules, module: str, prefix: str = "") -> str:
 
 
 @lru_cache(maxsize=4)
-def named(modules: Modules, edits: tuple[Edit, ...]) -> Modules:
+def named(
+    modules: Modules,
+    edits: tuple[Edit, ...],
+    hosts: tuple[str, ...] = (),
+    gene_sets: GeneSets | None = None,
+) -> Modules:
+    """With the user's names, and for the rest those of their pathways."""
+    own = _given(modules, edits) if edits else {}
+    parts = {field.name: getattr(modules, field.name) for field in fields(Modules)}
+    return NamedModules(**parts, titles=module_titles(modules, hosts, gene_sets) | own, own=own)
+
+
+def _given(modules: Modules, edits: tuple[Edit, ...]) -> dict[str, str]:
     """A name goes to the module that holds most of the molecules it was tied to, if one does."""
-    if not edits:
-        return modules
     module_of = modules.table().set_index("id")["module"]
     homes = defaultdict(list)
     for anchor, text in {edit.source: edit.text for edit in edits}.items():
@@ -43,19 +60,19 @@ def named(modules: Modules, edits: tuple[Edit, ...]) -> Modules:
         [(module, held)] = Counter(homes[text]).most_common(1)
         if text and module and 2 * held > len(homes[text]):
             found[module] = text
-    own = {field.name: getattr(modules, field.name) for field in fields(Modules)}
-    return NamedModules(**own, titles=found)
+    return found
 
 
 def naming(modules: Modules, contents: Contents, module: str, text: str) -> list[Edit]:
-    """The edits that give a module this name; a blank takes its name away."""
+    """The edits that give a module this name; a blank takes hers away."""
     text, members = " ".join(text.split())[:LONGEST_NAME], _members(modules, contents, module)
-    if text == titles(modules).get(module, ""):
+    own = own_titles(modules)
+    if text == own.get(module, ""):
         return []
-    if text in titles(modules).values():
+    if text in own.values():
         raise InputError(f"Another module is already called “{text}”.")
     tied = {edit.source: edit.text for edit in contents.edits_of("name")}
-    old = (text, titles(modules).get(module))
+    old = (text, own.get(module))
     freed = [Edit(action="name", source=anchor) for anchor in tied if tied[anchor] in old]
     return freed + [Edit(action="name", source=anchor, text=text) for anchor in members[:ANCHORS]]
 

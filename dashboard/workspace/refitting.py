@@ -11,6 +11,7 @@ from dashboard.workspace.contents import Contents, Edit
 from dashboard.workspace.module_edits import moves_of, named
 from dashboard.workspace.network import network_of, with_network
 from modeling import Model, Study, refit
+from modeling.knowledge.pathways import GeneSets
 
 _latest: WeakKeyDictionary[Model, Model] = WeakKeyDictionary()  # each saved model's last refit
 _refitting = Lock()  # a page's requests arrive together, and should share one refit
@@ -23,8 +24,9 @@ def current(saved: Model, folder: Path, contents: Contents, edited: bool) -> Mod
         study = with_network(sources.study_of(folder, contents), network_of(folder, contents))
         with _refitting:
             model = _refitted(saved, study, tuple(moves_of(contents, saved.molecules).items()))
-    names = contents.edits_of("name")
-    return _with_names(model, names) if names else model
+    gene_sets = sources.gene_sets_of(folder, contents)
+    with _refitting:
+        return _with_names(model, contents.edits_of("name"), gene_sets)
 
 
 @lru_cache(maxsize=3)
@@ -34,6 +36,6 @@ def _refitted(saved: Model, study: Study, moves: tuple[tuple[str, str], ...]) ->
     return model
 
 
-@lru_cache(maxsize=3)
-def _with_names(model: Model, names: tuple[Edit, ...]) -> Model:
-    return replace(model, modules=named(model.modules, names))
+@lru_cache(maxsize=4)
+def _with_names(model: Model, names: tuple[Edit, ...], gene_sets: GeneSets | None) -> Model:
+    return replace(model, modules=named(model.modules, names, model.variables["host"], gene_sets))

@@ -13,6 +13,7 @@ from dashboard.workspace.preparing import Plan, plan_for
 from modeling import InputError
 from modeling.analysis.tolerance import Rule, derive_outcomes, has_measures
 from modeling.delimited import Cells, File, as_file
+from modeling.knowledge.pathways import GeneSets, read_gene_sets
 from modeling.network.formats import read_network
 from modeling.study import (
     Study,
@@ -39,6 +40,7 @@ NO_TABLE = (
 )
 
 _table = lru_cache(maxsize=32)(read_table)
+_gene_sets = lru_cache(maxsize=8)(read_gene_sets)
 READERS = {
     "network": lru_cache(maxsize=4)(read_network),
     "orthologs": lru_cache(maxsize=4)(read_orthologs),
@@ -60,7 +62,15 @@ def read(folder: Path, contents: Contents, file: DataFile) -> pd.DataFrame:
     if file.kind == "layer":
         sheet = next((read(folder, contents, f) for f in contents.of_kind("samples")), None)
         return _table(_source(folder, file), None if sheet is None else tuple(sheet.index))
+    if file.kind == "gene_sets":
+        return _gene_sets(_source(folder, file)).table()
     return READERS[file.kind](_source(folder, file))
+
+
+def gene_sets_of(folder: Path, contents: Contents) -> GeneSets | None:
+    """The user's own, from all of her files."""
+    files = [_source(folder, file) for file in contents.of_kind("gene_sets")]
+    return _gene_sets(*files) if files else None
 
 
 def sheet_files(contents: Contents) -> tuple[DataFile, ...]:
@@ -140,7 +150,7 @@ def study_as_read(folder: Path, contents: Contents) -> Study:
     if missing := _missing(folder, contents):
         raise InputError(missing)
     settings = contents.settings
-    files = tuple(file for file in contents.files if file.kind != "unused")
+    files = tuple(file for file in contents.files if file.kind not in ("unused", "gene_sets"))
     study = _study(folder, files, _reading(contents), settings.tolerant)
     study = _without(study, settings.left_out) if settings.left_out else study
     return _derived(study, settings.derived) if settings.derived else study
@@ -157,6 +167,7 @@ def check(folder: Path, contents: Contents) -> Contents:
                 read(folder, part, file)
         if not _missing(folder, part):
             study_as_read(folder, part)
+    gene_sets_of(folder, contents)
     return contents
 
 

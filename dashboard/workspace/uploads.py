@@ -7,8 +7,11 @@ from dashboard.workspace import archive, sheet_editing, sources, workbooks
 from dashboard.workspace.contents import Contents, DataFile, FileKind
 from dashboard.workspace.store import Store
 from modeling import InputError
+from modeling.knowledge.pathways import is_gene_set_file
 from modeling.study import file_kind
 from modeling.study.folder import data_files, is_ortholog_file, ortholog_files
+
+MANY = ("unused", "annotation", "gene_sets")  # kinds of which a study may have several
 
 
 def keep(store: Store, project: str, path: Path) -> tuple[DataFile, ...]:
@@ -20,6 +23,7 @@ def keep(store: Store, project: str, path: Path) -> tuple[DataFile, ...]:
             return _keep(store, project, [path])
         folder = path if path.is_dir() else scratch
         found = [*data_files(folder), *ortholog_files(folder)]
+        found += filter(is_gene_set_file, sorted(folder.glob("[!.]*")))
         if not found:
             raise InputError(f"{path.name} holds no tables. Add CSV, TSV or Excel files.")
         return _keep(store, project, [Path(str(file)) for file in found])
@@ -91,12 +95,14 @@ def _keep(store: Store, project: str, paths: list[Path]) -> tuple[DataFile, ...]
 
 
 def _kind(path: Path) -> FileKind:
+    if is_gene_set_file(path):
+        return "gene_sets"
     return "orthologs" if is_ortholog_file(path) else file_kind(path)
 
 
 def _rivals(one: DataFile, other: DataFile) -> bool:
     """A study has one sample sheet, one network, and one table for each layer."""
-    if one.label == other.label or one.kind != other.kind or one.kind in ("unused", "annotation"):
+    if one.label == other.label or one.kind != other.kind or one.kind in MANY:
         return False
     return one.kind != "layer" or one.layer.casefold() == other.layer.casefold()
 

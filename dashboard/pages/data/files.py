@@ -25,6 +25,7 @@ KINDS = {
     "network": "Network",
     "orthologs": "Orthologs",
     "annotation": "Annotation",
+    "gene_sets": "Gene sets",
     "unused": "Not used",
 }
 
@@ -154,6 +155,8 @@ def _understood(
         ]
     if file.kind == "orthologs":
         return [f"{count(len(table), 'pair')}, used before the bundled ones, for every study."]
+    if file.kind == "gene_sets":
+        return [f"{count(len(table), 'set')}, for the Pathways page and for naming modules."]
     if file.kind == "annotation":
         unused = f"Nothing was renamed by {file.name}"
         return [

@@ -13,7 +13,7 @@ from dashboard.workspace import Project
 from modeling import Modules
 from modeling.wording import count
 
-ABOUT = "Groups of molecules that rise and fall together, each named by its most typical members."
+ABOUT = "Groups of molecules that rise and fall together, named for a pathway if one stands out."
 MOST_DRAWN, MOST_OFFERED = 40, 150
 
 
@@ -73,7 +73,7 @@ def _found(project: Project, modules: Modules) -> list[Any]:
     columns = [
         column("module", "Module", maxWidth=100),
         column("size", "Molecules", ",", maxWidth=120),
-        column("more", "Most typical members"),
+        column("more", "Name, and most typical members"),
     ]
     return [
         html.P(caption, id="model-modules"),

@@ -16,7 +16,7 @@ from dashboard.pages.network.edge_details import edge_editor, edge_rows
 from dashboard.pages.network.intent import Selection
 from dashboard.pages.network.regulators import regulator_list
 from dashboard.pages.network.scene import Scene
-from dashboard.workspace.module_edits import LONGEST_NAME
+from dashboard.workspace.module_edits import LONGEST_NAME, own_titles
 from modeling.wording import count
 
 MOST_ROWS = 60
@@ -69,18 +69,20 @@ def _modules(scene: Scene) -> Parts:
 
 
 def _module(scene: Scene) -> Parts:
-    view, members = scene.view, scene.view.in_module()
+    view, members, modules = scene.view, scene.view.in_module(), scene.project.modules()
+    pathways = dcc.Link("See its pathways", href(scene.project.id, "pathways", group=view.module))
     name = dmc.TextInput(
         name="text",
         label="Name",
-        placeholder="Such as Interferon response",
-        value=view.names.get(view.module, ""),
+        placeholder=view.names.get(view.module, "Such as Interferon response"),
+        value=own_titles(modules).get(view.module, "") if modules else "",
         size="xs",
         inputProps={"maxLength": LONGEST_NAME},
     )
     cut = f" The first {MOST_ROWS} are listed." * (len(members) > MOST_ROWS)
     return [
         form("name", name, module=view.module) if scene.project.can_edit else None,
+        html.P(pathways, className="small") if scene.model else None,
         *regulator_list(scene, view.module),
         heading(count(len(members), "molecule"), f"Most typical first.{cut}"),
         html.Div([row(scene.link(molecule)) for molecule in members["id"].head(MOST_ROWS)]),
