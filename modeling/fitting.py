@@ -84,6 +84,7 @@ def fit(
         held_out,
         transfer,
         study.matching,
+        study.aliases,
         study.labels,
         describe_fit(
             study, settings, training, dag, engine, transfer, bool(learned.calibrations[0].curves)

@@ -35,6 +35,7 @@ from modeling.inference.verdict import Verdict
 from modeling.learning.engine import Settings, Start
 from modeling.learning.modules import Modules
 from modeling.molecules import Molecules
+from modeling.study.aliases import Aliases
 from modeling.study.cases import Cases
 from modeling.study.study import Study
 from modeling.wording import examples
@@ -66,6 +67,7 @@ class Model:
     held_out: pd.DataFrame  # the target host's: sample, subject, outcome, p_<state>, time
     transfer: Transfer | None  # what was borrowed, if there are several hosts
     matching: pd.DataFrame | None  # as `Study.matching`
+    aliases: pd.DataFrame | None  # as `Study.aliases`
     labels: dict[str, str]  # outcome -> the user's own word for it
     notes: tuple[str, ...]  # what the fit did, as sentences
     start: Start  # for `refit`
@@ -113,7 +115,8 @@ class Model:
     @cached_property
     def reader(self) -> Reader:
         clock = self.dynamics.clock if self.dynamics else None
-        return Reader(self.predictor, self.modules, self.labels, clock, self.matching)
+        aliases = Aliases(self.aliases, self.molecules, self.matching)
+        return Reader(self.predictor, self.modules, self.labels, clock, self.matching, aliases)
 
     def query(self, evidence: Given = None, earlier: Visits = ()) -> Answer:
         """P(outcome | evidence), and whatever else follows from the evidence.

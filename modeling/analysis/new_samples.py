@@ -1,7 +1,6 @@
 """A study's samples, lined up with a model's molecules, states and clock."""
 
 import numpy as np
-import pandas as pd
 
 from modeling.errors import InputError
 from modeling.inference.discrete import HOST, OUTCOME
@@ -9,6 +8,7 @@ from modeling.inference.predictor import Predictor
 from modeling.knowledge.hosts import hosts_meant, species
 from modeling.molecules import Molecules
 from modeling.study import Study, renamed_for
+from modeling.study.aliases import Aliases
 from modeling.study.cases import Cases
 from modeling.study.clinical import CLINICAL, with_clinical
 from modeling.study.clock import Clock
@@ -20,17 +20,21 @@ DEPTH_ASSUMED = (
     "Too few molecules were counted to tell the sequencing depth, so it is taken to be the "
     "training samples'. If it differs, give the whole table."
 )
+PARTS_DIFFER = "Left out, as the fit merged them from other probes or ids than this table has"
 
 
 def cases_of(
-    study: Study, predictor: Predictor, clock: Clock | None, matching: pd.DataFrame | None
+    study: Study, predictor: Predictor, clock: Clock | None, aliases: Aliases
 ) -> tuple[Cases, dict[str, np.ndarray]]:
     """The samples without their outcomes, and warnings, each with a mask of samples."""
     molecules, variables = predictor.molecules, predictor.parameters.discrete.variables
     study = with_clinical(study, [molecules.names[i] for i in molecules.by_layer.get(CLINICAL, [])])
-    renamed = renamed_for(study, molecules, matching, variables[HOST].states)
+    renamed, partial = aliases.applied(study)
+    renamed = renamed_for(renamed, molecules, aliases.matching, variables[HOST].states)
     positions, columns = _shared_molecules(renamed, molecules)
     codes, warnings = {}, {}
+    if partial:
+        warnings[f"{PARTS_DIFFER}: {examples(partial)}."] = np.ones(len(study.samples), bool)
     for name, variable in variables.items():
         if name == OUTCOME or variable.states == (UNSTATED,):
             continue

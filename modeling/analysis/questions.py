@@ -12,6 +12,7 @@ from modeling.inference.discrete import HOST, OUTCOME, PATHOGEN
 from modeling.inference.predictor import Predictor
 from modeling.learning.modules import Modules
 from modeling.study import model_name
+from modeling.study.aliases import Aliases
 from modeling.study.cases import Cases
 from modeling.study.clinical import sheet_numbers
 from modeling.study.clock import Clock
@@ -34,6 +35,7 @@ class Reader:
     labels: dict[str, str]  # outcome -> the user's own word
     clock: Clock | None  # None for a model without time
     matching: pd.DataFrame | None  # each host's own names, in a model of several species
+    aliases: Aliases  # the ids and former symbols of the fitted files
 
     @property
     def main_host(self) -> int:
@@ -53,6 +55,7 @@ class Reader:
     def find(self, name: str, host: int | None = None) -> int:
         """The molecule that a name means, under the model's symbols or a host's own."""
         molecules, own = self.predictor.molecules, None if host is None else self.hosts[host]
+        name = self.aliases.name_of(name)
         return molecules.find(
             name if self.matching is None else model_name(name, own, molecules, self.matching)
         )
@@ -89,7 +92,7 @@ class Reader:
 
     def module(self, name: str) -> int | None:
         """The module that `M3` or `module:M3` means; a molecule of that name comes first."""
-        if self.predictor.molecules.matches(name):
+        if self.predictor.molecules.matches(name) or self.aliases.meant(name):
             return None
         names = [module.casefold() for module in self.modules.names]
         wanted = name.strip().casefold().removeprefix(MODULE)
@@ -203,7 +206,7 @@ class Reader:
         molecules, scale = self.predictor.molecules, self.predictor.scales[host]
         values: dict[int, float] = {}
         activities: dict[int, float] = {}
-        for name, value in given.items():
+        for name, value in self.aliases.typed(given).items():
             if (module := self.module(name)) is not None:
                 activities[module] = self._activity(module, name, value)
                 continue
@@ -256,7 +259,7 @@ class Reader:
         return _number(LOAD, value)
 
     def study(self, study: Study) -> tuple[Cases, dict[str, np.ndarray]]:
-        return cases_of(study, self.predictor, self.clock, self.matching)
+        return cases_of(study, self.predictor, self.clock, self.aliases)
 
     def visits_of(
         self, study: Study, sample: str
