@@ -7,6 +7,8 @@ from modeling.errors import InputError
 
 if TYPE_CHECKING:
     from modeling.analysis.tolerance import derive_outcomes
+    from modeling.evaluation.result import Evaluation, load_evaluation
+    from modeling.evaluation.running import evaluate
     from modeling.fitting import fit, refit
     from modeling.learning.modules import Modules, discover_modules, load_modules
     from modeling.learning.network import learn_network
@@ -19,6 +21,8 @@ if TYPE_CHECKING:
 # Imported on first use, so that the command line starts without waiting for SciPy.
 _HOMES = {
     "analysis.tolerance": ["derive_outcomes"],
+    "evaluation.result": ["Evaluation", "load_evaluation"],
+    "evaluation.running": ["evaluate"],
     "fitting": ["fit", "refit"],
     "learning.network": ["learn_network"],
     "learning.modules": ["Modules", "discover_modules", "load_modules"],
@@ -29,6 +33,7 @@ _HOMES = {
     "study.preparation": ["Preparation"],
 }
 __all__ = [
+    "Evaluation",
     "InputError",
     "Model",
     "Modules",
@@ -37,9 +42,11 @@ __all__ = [
     "demo_study",
     "derive_outcomes",
     "discover_modules",
+    "evaluate",
     "fit",
     "join_studies",
     "learn_network",
+    "load_evaluation",
     "load_model",
     "load_modules",
     "read_study",

@@ -97,9 +97,9 @@ def fit_options(command: Callable[..., None]) -> Callable[..., None]:
     return with_study
 
 
-def writable(_context: object, _option: object, path: Path) -> Path:
+def writable(_context: object, _option: object, path: Path | None) -> Path | None:
     """Checked before the work, not after it."""
-    if not path.parent.is_dir():
+    if path and not path.parent.is_dir():
         raise InputError(f"There is no folder {path.parent} to write in. Make it first.")
     return path
 

@@ -95,6 +95,7 @@ class Settings(Outcomes):
     use_time: bool = True
     learn_from_prior: bool = True  # whether learning edges starts from the network
     preparation: Preparation = Preparation()
+    held_out: str | None = None  # the column that an evaluation holds out by; None: the usual
     panel_layer: str | None = None  # None: a panel may draw on every layer
 
     @field_validator("clinical")
@@ -217,6 +218,8 @@ class Contents(Record):
         }
         if kind != "modules" or "outcome" in preparation.subset | preparation.controls:
             inputs["outcome"] = outcome
+        if kind == "evaluate":
+            inputs["column to hold out"] = settings.held_out
         if kind == "panel":
             inputs["layer"] = settings.panel_layer
         if kind in ("fit", "evaluate", "panel"):

@@ -28,6 +28,7 @@ from dashboard.workspace.preparing import Plan
 from dashboard.workspace.store import Store
 from modeling import InputError, Model, load_model, load_modules
 from modeling.analysis.tolerance import Rule, has_measures
+from modeling.evaluation.result import Evaluation, load_evaluation
 from modeling.learning.modules import Modules
 from modeling.study import Study
 from modeling.study.preparation import Preparation
@@ -38,6 +39,12 @@ StepState = Literal["todo", "running", "done", "stale"]
 # A stored file never changes, so its path is a safe key.
 _model = lru_cache(maxsize=4)(load_model)
 _modules = lru_cache(maxsize=4)(load_modules)
+_evaluation = lru_cache(maxsize=4)(load_evaluation)
+_READERS: dict[JobKind, Callable[[Path], object]] = {
+    "fit": _model,
+    "modules": _modules,
+    "evaluate": _evaluation,
+}
 
 
 class Project:
@@ -164,11 +171,15 @@ class Project:
                 return module_edits.named(found, self.contents.edits_of("name"))
         return None
 
+    def evaluation(self) -> Evaluation | None:
+        """The last evaluation, but never one that is out of date."""
+        return _evaluation(self._result("evaluate")) if self.state("evaluate") == "done" else None
+
     def unreadable(self, kind: JobKind) -> bool:
         """Whether a result's file is damaged, gone, or in another release's format."""
         try:
-            if kind in self.contents.results and kind in ("fit", "modules"):
-                (_model if kind == "fit" else _modules)(self._result(kind))
+            if kind in self.contents.results and kind in _READERS:
+                _READERS[kind](self._result(kind))
         except (InputError, OSError):
             return True
         return False
@@ -221,6 +232,15 @@ class Project:
     def start(self, kind: JobKind) -> None:
         self.require_edit()
         self._jobs.start(self.id, kind)
+        vars(self).pop("_latest", None)
+
+    def start_evaluation(self, held_out: str | None) -> None:
+        """A demo's is made once, as it stands, for the first visitor who asks."""
+        if not self.demo:
+            self.update_settings(held_out=held_out)
+        elif self.running() or (self.state("evaluate") == "done"):
+            return
+        self._jobs.start(self.id, "evaluate", in_turn=self.demo)
         vars(self).pop("_latest", None)
 
     def cancel(self, kind: JobKind) -> None:

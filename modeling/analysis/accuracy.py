@@ -1,10 +1,12 @@
 """How good held-out calls were, and one plain sentence about it."""
 
 from dataclasses import astuple, dataclass, fields
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
 
+from modeling.inference.heat import INTERVAL
 from modeling.study.coding import ENOUGH_GROUPS
 
 RESAMPLES = 400
@@ -46,43 +48,76 @@ class Accuracy:
         )
 
 
+@dataclass(frozen=True, eq=False)
+class Scored:
+    """A table of calls as numbers."""
+
+    states: list[str]
+    probabilities: np.ndarray  # calls × states
+    truth: np.ndarray  # the same, as a mask
+    subjects: np.ndarray  # a number for each call's subject
+    units: np.ndarray  # the same for what is resampled: groups or, where they are few, subjects
+
+    @classmethod
+    def of(cls, calls: pd.DataFrame) -> "Scored":
+        """`calls` has `subject`, `outcome`, a `p_<state>` for each state, and perhaps `group`."""
+        columns = [name for name in calls if name.startswith("p_")]
+        truth = ("p_" + calls["outcome"]).to_numpy()[:, None] == np.array(columns)
+        subjects = pd.factorize(calls["subject"])[0]
+        groups = pd.factorize(calls.get("group", calls["subject"]))[0]
+        units = groups if groups.max() + 1 >= ENOUGH_GROUPS else subjects
+        states = [name.removeprefix("p_") for name in columns]
+        return cls(states, calls[columns].to_numpy(float), truth, subjects, units)
+
+    @cached_property
+    def weights(self) -> np.ndarray:
+        """They add up to one, with an equal share for each subject."""
+        return 1 / np.bincount(self.subjects)[self.subjects] / (self.subjects.max() + 1)
+
+    @cached_property
+    def resampled(self) -> np.ndarray:
+        """The weights, then a row for each draw of a Bayesian bootstrap."""
+        draws = np.random.default_rng(0).exponential(size=(RESAMPLES, self.subjects.max() + 1))
+        return np.vstack([self.weights, draws[:, self.units] * self.weights])
+
+    @property
+    def losses(self) -> np.ndarray:
+        return -np.log(self.probabilities[self.truth])
+
+    @property
+    def contested(self) -> np.ndarray:
+        """The states that some calls truly had, and others not."""
+        return np.flatnonzero(self.truth.any(axis=0) & ~self.truth.all(axis=0))
+
+    def roc(self, state: int) -> tuple[np.ndarray, np.ndarray]:
+        """False and true positive rates, each as `resampled` × thresholds."""
+        scores = self.probabilities[:, state]
+        order = np.argsort(-scores, kind="stable")
+        ends = np.append(np.flatnonzero(np.diff(scores[order])), len(order) - 1)
+        positive, weights = self.truth[order, state], self.resampled[:, order]
+        false, true = (
+            np.pad(np.cumsum(weights * side, axis=1)[:, ends], [(0, 0), (1, 0)])
+            for side in (~positive, positive)
+        )
+        return false / false[:, -1:], true / true[:, -1:]
+
+
 def accuracy(calls: pd.DataFrame) -> Accuracy:
-    """`calls` has `subject`, `outcome`, a `p_<state>` for each state, and perhaps `group`."""
-    columns = [name for name in calls if name.startswith("p_")]
-    probabilities = calls[columns].to_numpy(float)
-    truth = ("p_" + calls["outcome"]).to_numpy()[:, None] == np.array(columns)
-    subjects = pd.factorize(calls["subject"])[0]
-    count = subjects.max() + 1
-    weights = 1 / np.bincount(subjects)[subjects] / count
-    groups = pd.factorize(calls.get("group", calls["subject"]))[0]
-    groups = groups if groups.max() + 1 >= ENOUGH_GROUPS else subjects
-    resampled = np.random.default_rng(0).exponential(size=(RESAMPLES, count))[:, groups]
-    aucs = _auc(probabilities, truth, np.vstack([weights, resampled * weights]))
-    given, shares = probabilities[truth], weights @ truth
-    wrong = given < probabilities.max(axis=1)
+    """`calls` are as `Scored.of` takes them."""
+    scored = Scored.of(calls)
+    probabilities, truth, weights = scored.probabilities, scored.truth, scored.weights
+    aucs = np.mean([np.trapezoid(*scored.roc(state)[::-1]) for state in scored.contested], axis=0)
+    shares, wrong = weights @ truth, probabilities[truth] < probabilities.max(axis=1)
     return Accuracy(
-        subjects=int(count),
-        auc=float(aucs[0]),
-        auc_interval=tuple(np.quantile(aucs[1:], [0.05, 0.95]).tolist()),
-        log_loss=float(weights @ -np.log(given)),
+        subjects=int(scored.subjects.max() + 1),
+        auc=float(aucs[0].round(12)),
+        auc_interval=tuple(np.quantile(aucs[1:], INTERVAL).round(12).tolist()),
+        log_loss=float(weights @ scored.losses),
         base_log_loss=float(-shares @ np.log(shares.clip(1e-300))),
         brier=float(weights @ np.square(probabilities - truth).sum(axis=1) / 2),
         right=float(weights @ ~wrong),
         sure_and_wrong=float(weights @ (wrong & (probabilities.max(axis=1) > SURE))),
     )
-
-
-def _auc(probabilities: np.ndarray, truth: np.ndarray, weights: np.ndarray) -> np.ndarray:
-    """For each row of `weights`."""
-    aucs = []
-    for scores, positive in zip(probabilities.T, truth.T, strict=True):
-        if positive.any() and not positive.all():
-            wins = (np.sign(scores[positive, None] - scores[~positive]) + 1) / 2
-            first, second = weights[:, positive], weights[:, ~positive]
-            aucs.append(
-                (first @ wins * second).sum(axis=1) / first.sum(axis=1) / second.sum(axis=1)
-            )
-    return np.mean(aucs, axis=0)
 
 
 def accuracy_by_time(calls: pd.DataFrame, knots: np.ndarray) -> pd.DataFrame:

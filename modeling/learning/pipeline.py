@@ -1,5 +1,6 @@
 """A calibrated fit: the engine on all samples, and again without each fold."""
 
+from collections.abc import Sequence
 from concurrent.futures import Executor, ThreadPoolExecutor
 from contextlib import nullcontext
 from dataclasses import dataclass, replace
@@ -27,7 +28,7 @@ from modeling.learning.signatures import fit_signatures
 from modeling.learning.temporal.engine import fit_dynamic_engine
 from modeling.learning.temporal.trials import try_courses
 from modeling.learning.training import Training
-from modeling.learning.trials import Trial, Trials, try_samples
+from modeling.learning.trials import Choice, Trial, Trials, try_samples
 from modeling.progress import Progress
 from modeling.study.coding import UNSTATED, Sheet
 
@@ -39,7 +40,14 @@ MOST_THREADS = 3  # each holds a copy of the data
 class Learned:
     engine: Engine
     calibrations: tuple[Calibration, ...]  # one a host
-    held_out: pd.DataFrame
+    training: Training
+    folds: list[np.ndarray]
+    trials: list[dict[tuple[str, Choice], Trial]]  # one a host
+    starts: tuple[Start, ...]  # the whole fit's, then each fold's
+
+    @property
+    def held_out(self) -> pd.DataFrame:
+        return held_out_calls(self.trials[self.training.sheet.target], self.training, self.folds)
 
 
 def learn(
@@ -48,16 +56,22 @@ def learn(
     settings: Settings,
     progress: Progress,
     executor: Executor | None,
+    starts: Sequence[Start] = (),
 ) -> Learned:
+    """`starts` are those of an earlier fit of the same samples with the same seed."""
     sheet = training.sheet
-    _check_outcomes(sheet)
+    check_outcomes(sheet)
     folds = _folds(sheet, settings.seed)
+    begin: Sequence[Start | None] = starts or [None] * (1 + len(folds))
     threads = min(cpu_count() or 1, MOST_THREADS)
     pool = nullcontext(executor) if executor else ThreadPoolExecutor(threads)
     # The matrices are small: whole fits side by side beat threads inside each product.
     with threadpool_limits(1), pool as workers:
-        whole = workers.submit(fit_uncalibrated, training, edges, settings)
-        jobs = [workers.submit(_try_fold, training, edges, settings, held) for held in folds]
+        whole = workers.submit(fit_uncalibrated, training, edges, settings, ROUNDS, begin[0])
+        jobs = [
+            workers.submit(_try_fold, training, edges, settings, held, start)
+            for held, start in zip(folds, begin[1:], strict=True)
+        ]
         try:
             progress("Finding modules and fitting", 0.15)
             engine = whole.result()
@@ -71,18 +85,25 @@ def learn(
                 job.cancel()
         progress("Calibrating", 0.95)
         trials = [
-            _joined([r.get(host, {}) for r in results]) for host in range(len(training.hosts))
+            join_trials([tried.get(host, {}) for tried, _ in results])
+            for host in range(len(training.hosts))
         ]
-        own = [calibrate(tried, training, host) for host, tried in enumerate(trials)]
-        others = sum(vouching(c) for host, c in enumerate(own) if host != sheet.target)
-        if backing := engine.borrowing.sharing * others:
-            own[sheet.target] = calibrate(trials[sheet.target], training, sheet.target, backing)
+        calibrations = calibrate_hosts(trials, training, engine.borrowing.sharing)
+    starts = engine.start, *(start for _, start in results)
+    return Learned(engine, calibrations, training, folds, trials, starts)
+
+
+def calibrate_hosts(
+    trials: list[dict[tuple[str, Choice], Trial]], training: Training, sharing: float
+) -> tuple[Calibration, ...]:
+    target = training.sheet.target
+    own = [calibrate(tried, training, host) for host, tried in enumerate(trials)]
+    others = sum(vouching(c) for host, c in enumerate(own) if host != target)
+    if backing := sharing * others:
+        own[target] = calibrate(trials[target], training, target, backing)
     # A host that could not be checked takes the calibration of the best-checked one.
     best = max(own, key=lambda calibration: bool(calibration.curves) * calibration.subjects.sum())
-    calibrations = [c if c.curves or not best.curves else replace(best, borrowed=True) for c in own]
-    return Learned(
-        engine, tuple(calibrations), held_out_calls(trials[sheet.target], training, folds)
-    )
+    return tuple(c if c.curves or not best.curves else replace(best, borrowed=True) for c in own)
 
 
 def fit_uncalibrated(
@@ -99,17 +120,22 @@ def fit_uncalibrated(
 
 
 def _try_fold(
-    training: Training, edges: pd.DataFrame, settings: Settings, held: np.ndarray
-) -> dict[int, Trials]:
+    training: Training,
+    edges: pd.DataFrame,
+    settings: Settings,
+    held: np.ndarray,
+    start: Start | None,
+) -> tuple[dict[int, Trials], Start]:
     """Learn everything without the `held` samples, then score them, host by host."""
     sheet, rng = training.sheet, np.random.default_rng([settings.seed, int(held.argmax())])
-    engine = fit_uncalibrated(training.select(~held), edges, settings, QUICK_ROUNDS)
+    engine = fit_uncalibrated(training.select(~held), edges, settings, QUICK_ROUNDS, start)
     score = try_courses if sheet.has_time else try_samples
-    return {
+    tried = {
         host: score(engine, training, rows[held[rows]], rng)
         for host, rows in enumerate(training.hosts)
         if held[rows].any() and can_calibrate(sheet.of_host(host))
     }
+    return tried, engine.start
 
 
 def _folds(sheet: Sheet, seed: int) -> list[np.ndarray]:
@@ -127,12 +153,12 @@ def can_follow(sheet: Sheet, seed: int) -> bool:
     )
 
 
-def _joined(results: list[Trials]) -> dict:
+def join_trials(results: list[Trials]) -> dict[tuple[str, Choice], Trial]:
     keys = dict.fromkeys(key for result in results for key in result)
     return {key: Trial.join([t for result in results for t in result.get(key, [])]) for key in keys}
 
 
-def _check_outcomes(sheet: Sheet) -> None:
+def check_outcomes(sheet: Sheet) -> None:
     states, counts = sheet.states[OUTCOME], sheet.count(sheet.subjects)
     need = f"Fitting needs two or more outcomes, with at least {FEWEST_SUBJECTS} subjects in each."
     if states == (UNSTATED,):

@@ -61,6 +61,17 @@ def register(app: Dash) -> None:
         project.start("fit" if fitting else "modules")
         redraw()
 
+    @app.callback(
+        Input("model-evaluate", "n_clicks", allow_optional=True),
+        State("model-held-out", "value", allow_optional=True),
+        PROJECT,
+        prevent_initial_call=True,
+    )
+    def evaluate(_: int, column: str | None, project_id: str) -> None:
+        if clicked():
+            open_project(project_id).start_evaluation(column or None)
+            redraw()
+
 
 def model_file(project_id: str) -> Response | tuple[dict[str, str], int]:
     try:

@@ -10,6 +10,7 @@ from dashboard.components import card, empty_state, job_progress, link_button, n
 from dashboard.components.cautions import cautions_note
 from dashboard.components.navigation import href
 from dashboard.components.read_only import copy_button
+from dashboard.pages.model.evaluation import evaluation_card
 from dashboard.pages.model.modules import modules_card
 from dashboard.pages.model.verdict import verdict_card
 from dashboard.pages.page import Query
@@ -52,6 +53,7 @@ def layout(project: Project, query: Query) -> Component:
         LEAD,
         _fit_card(project) if project.can_edit or not fitted else None,
         verdict_card(project) if fitted else None,
+        evaluation_card(project) if fitted else None,
         modules_card(project),
         actions=copy_button(project),
     )

@@ -1,0 +1,231 @@
+"""From a study to its evaluation."""
+
+from collections.abc import Callable, Mapping, Sequence
+from concurrent.futures import Executor, ThreadPoolExecutor, as_completed
+from contextlib import nullcontext, suppress
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from threadpoolctl import threadpool_limits
+
+from modeling.errors import InputError
+from modeling.evaluation import PERMUTATIONS, REPEATS, permutation
+from modeling.evaluation.fold import Fold, edges_for
+from modeling.evaluation.methods import Method, methods_for
+from modeling.evaluation.result import PRODUCT, Evaluation
+from modeling.evaluation.splits import groups_of, splits
+from modeling.inference.discrete import HOST, OUTCOME
+from modeling.inputs import fit_inputs
+from modeling.learning.engine import STRUCTURES, Settings
+from modeling.learning.pipeline import check_outcomes
+from modeling.learning.training import Training
+from modeling.progress import Progress, silent
+from modeling.study import Study
+from modeling.study.coding import state_codes
+from modeling.study.preparation import AS_READ, Preparation
+from modeling.wording import count, examples
+
+
+def evaluate(
+    study: Study | Sequence[Study],
+    *,
+    group: str | None = None,
+    repeats: int = REPEATS,
+    permutations: int = PERMUTATIONS,
+    methods: Sequence[str] | None = None,
+    structure: str = "b3",
+    modules: int | None = None,
+    clinical: Sequence[str] = (),
+    static: bool = False,
+    target_host: str | None = None,
+    moves: Mapping[str, str] | None = None,
+    preparation: Preparation = AS_READ,
+    seed: int = 0,
+    progress: Progress = silent,
+    executor: Executor | None = None,
+) -> Evaluation:
+    """Cross-validate `fit` with these options, beside other methods on the same folds.
+
+    Each value of the column `group` is held out whole: by default `holdout_group`, or else each
+    subject. `methods` names the rows wanted beside `crom3top`; by default, all that apply. Folds
+    run on `executor`, or in turn, with the same results.
+    """
+    if structure.lower() not in STRUCTURES:
+        raise InputError(f"There is no structure '{structure}'. Choose {', '.join(STRUCTURES)}.")
+    if repeats < 1 or permutations < 0:
+        raise InputError("An evaluation takes one repeat or more, and no permutations or more.")
+    options = tuple(clinical), static, target_host, dict(moves or {}), preparation
+    progress("Preparing the data and the network", 0.01)
+    design = _design(study, Settings(structure.lower(), modules, seed, *options), group)
+    training, sheet = design.training, design.training.sheet
+    own_edges = edges_for(design.edges, training, design.settings)
+    chosen = _chosen(methods_for(training, own_edges, design.settings, design.timed), methods)
+    dealt = splits(replace(sheet, groups=design.groups[design.rows]), design.unit, repeats, seed)
+    folds = [(r, f, held) for r, own in enumerate(dealt, 1) for f, held in enumerate(own, 1)]
+    tasks: list[Callable[[], Any]] = [partial(_call, design, held, chosen) for *_, held in folds]
+    if permutations:
+        shuffled = design.to_shuffle(dealt[0])
+        labels = permutation.shuffles(shuffled.sheet, dealt[0], permutations, seed)
+        fixed = shuffled, edges_for(own_edges, shuffled, design.settings), design.settings
+        tasks += [partial(permutation.try_labels, *fixed, held, labels) for held in dealt[0]]
+    results = _run(tasks, len(folds), progress, executor)
+    called, tried = results[: len(folds)], results[len(folds) :]
+    failed = {name: why for own in called for name, why in own.items() if isinstance(why, str)}
+    kept = {name: method for name, method in chosen.items() if name not in failed}
+    calls = [
+        own[name].assign(method=name, repeat=repeat, fold=fold)
+        for name in kept
+        for (repeat, fold, _), own in zip(folds, called, strict=True)
+    ]
+    return Evaluation(
+        design.study.name,
+        sheet.states[OUTCOME],
+        design.study.labels,
+        design.unit,
+        pd.DataFrame(
+            [(name, m.label, m.kind) for name, m in kept.items()], None, ["method", "label", "kind"]
+        ),
+        pd.concat(calls, ignore_index=True),
+        permutation.permutations(shuffled.sheet, labels, tried) if permutations else None,
+        (
+            *design.describe(len(dealt[0]), len(dealt)),
+            *(f"“{chosen[name].label}” could not be run. {why}" for name, why in failed.items()),
+        ),
+    )
+
+
+@dataclass(frozen=True, eq=False)
+class Design:
+    study: Study  # joined and prepared
+    training: Training  # of a fit to all of it
+    edges: pd.DataFrame  # all that any method may use
+    settings: Settings
+    timed: bool  # whether a fit could follow time
+    unit: str
+    groups: np.ndarray  # for each of the study's samples
+
+    @property
+    def rows(self) -> np.ndarray:
+        """The training samples' positions in the study."""
+        return self.study.samples.index.get_indexer(list(self.training.samples))
+
+    def fold(self, held: np.ndarray) -> Fold:
+        sheet, study = self.training.sheet, self.study
+        out = np.isin(self.groups, self.groups[self.rows[held]])
+        hosts = state_codes(study.column(HOST), sheet.states[HOST]) * (len(sheet.states[HOST]) > 1)
+        test = study.select(out & (hosts == sheet.target))
+        blind = replace(test, samples=test.samples.drop(columns=OUTCOME))
+        settings = self.settings
+        if len(sheet.states[HOST]) > 1:
+            settings = replace(settings, target_host=sheet.states[HOST][sheet.target])
+        return Fold(study.select(~out), blind, self.edges, settings, sheet.states[OUTCOME])
+
+    def truth(self, held: np.ndarray) -> pd.DataFrame:
+        """The samples that a fold is scored on."""
+        sheet, rows = self.training.sheet, self.rows
+        names = pd.Series(self.study.subjects.to_numpy(str)[rows])
+        table = pd.DataFrame(
+            {
+                "sample": self.training.samples,
+                "subject": names.groupby(sheet.subjects).transform("first"),  # in one spelling
+                "group": self.groups[rows],
+                **({"time": sheet.times} if sheet.has_time else {}),
+                OUTCOME: np.array(sheet.states[OUTCOME])[sheet.codes[OUTCOME]],
+            }
+        )
+        return table[held & sheet.labelled & (sheet.codes[HOST] == sheet.target)]
+
+    def to_shuffle(self, folds: list[np.ndarray]) -> Training:
+        """The training samples, in the groups that trade outcomes."""
+        sheet, groups = self.training.sheet, self.groups[self.rows]
+        # Cages within a held-out cohort still go together.
+        if len(np.unique(groups)) > len(folds) or _straddles(sheet.groups, folds):
+            sheet = replace(sheet, groups=groups)
+        if any(pd.Series(sheet.times[sheet.labelled & ~held]).nunique() < 2 for held in folds):
+            sheet = replace(sheet, times=sheet.times * np.nan, clock=None)
+        return replace(self.training, sheet=sheet)
+
+    def describe(self, folds: int, repeats: int) -> list[str]:
+        sheet = self.training.sheet
+        scored = self.truth(sheet.labelled)
+        groups = f" in {scored['group'].nunique()} groups by {self.unit}" * (self.unit != "subject")
+        host = f" of {sheet.states[HOST][sheet.target]}" * (len(sheet.states[HOST]) > 1)
+        return [
+            f"{count(len(scored), 'sample')}{host}, from "
+            f"{count(scored['subject'].nunique(), 'subject')}{groups}, were split into {folds} "
+            f"folds, {'once' if repeats == 1 else f'in {repeats} different ways'} (seed "
+            f"{self.settings.seed}). Each fold was called by a model fitted and calibrated "
+            "without it. Each subject counts once."
+        ]
+
+
+def _straddles(groups: np.ndarray, folds: list[np.ndarray]) -> bool:
+    return any(np.isin(groups[held], groups[~held]).any() for held in folds)
+
+
+def _design(study: Study | Sequence[Study], settings: Settings, group: str | None) -> Design:
+    joined, training, dag = fit_inputs(study, settings)
+    check_outcomes(training.sheet)
+    widest, fullest = training, replace(settings, structure="b3", static=False)
+    # A variant may use edges or times that the fit does not, unless they are unusable.
+    for wider in (replace(fullest, static=True), fullest) if settings != fullest else ():
+        with suppress(InputError):
+            _, widest, dag = fit_inputs(joined, wider)
+    unit = group or ("holdout_group" if joined.column("holdout_group").notna().any() else "subject")
+    groups = groups_of(joined, group)
+    return Design(joined, training, dag.edges, settings, widest.sheet.has_time, unit, groups)
+
+
+def _chosen(methods: dict[str, Method], names: Sequence[str] | None) -> dict[str, Method]:
+    if unknown := [name for name in names or () if name not in methods]:
+        raise InputError(
+            f"There is no method '{unknown[0]}' for this study. Choose among "
+            f"{examples(methods, len(methods))}."
+        )
+    return {name: m for name, m in methods.items() if names is None or name in (PRODUCT, *names)}
+
+
+def _call(
+    design: Design, held: np.ndarray, methods: dict[str, Method]
+) -> dict[str, pd.DataFrame | str]:
+    """Each method's calls on one fold, or why it could not make any."""
+    fold, truth = design.fold(held), design.truth(held)
+    columns = [f"p_{state}" for state in fold.states]
+    called: dict[str, pd.DataFrame | str] = {}
+    for name, method in methods.items():
+        try:
+            given = pd.DataFrame(method.calls(fold), fold.test.samples.index, columns)
+            called[name] = truth.join(given, on="sample")
+        except InputError as error:
+            if name == PRODUCT:
+                raise InputError(f"With one fold held out by {design.unit}: {error}") from error
+            called[name] = str(error)
+    return called
+
+
+def _run(
+    tasks: list[Callable[[], Any]], folds: int, progress: Progress, executor: Executor | None
+) -> list[Any]:
+    pool = nullcontext(executor) if executor else ThreadPoolExecutor(1)
+    with threadpool_limits(1), pool as workers:
+        jobs = [workers.submit(_on_one_thread, task) for task in tasks]
+        try:
+            finished = as_completed(jobs)
+            for done in range(len(jobs)):
+                stage = f"Calling held-out subjects ({done + 1} of {folds})"
+                if done >= folds:
+                    stage = f"Shuffling outcomes ({done + 1 - folds} of {len(jobs) - folds})"
+                progress(stage, 0.02 + 0.95 * done / len(jobs))
+                next(finished).result()
+        finally:
+            for job in jobs:
+                job.cancel()
+    return [job.result() for job in jobs]
+
+
+def _on_one_thread(task: Callable[[], Any]) -> Any:
+    with threadpool_limits(1):
+        return task()
