@@ -6,7 +6,7 @@ import plotly.graph_objects as go
 
 from dashboard.figures.style import ACCENT, GREY, MUTED, OUTCOME_COLOURS, figure, plain
 from dashboard.figures.words import clipped
-from modeling.analysis.pathways import RATE, distinct
+from modeling.analysis.pathways import distinct
 
 MOST, ROW, FRAME = 6, 26, 90  # bars for each group; pixels
 
@@ -49,4 +49,4 @@ def pathway_bars(found: pd.DataFrame, most: int = MOST) -> go.Figure:
             "zeroline": False,
             "fixedrange": True,
         },
-    ).add_vline(-np.log10(RATE), line={"color": MUTED, "dash": "dot", "width": 1})
+    )

@@ -69,7 +69,7 @@ def background_of(molecules: Molecules, hosts: tuple[str, ...], source: GeneSets
 def _symbols(molecules: Molecules, hosts: Sequence[str]) -> dict[int, str]:
     """By position, in the layers that hold genes: among metabolites, Met is not MET."""
     kinds = {species(host) for host in hosts if is_species(host)}
-    found = {}
+    found: dict[int, str] = {}
     for at in molecules.by_layer.values():
         names = [molecules.names[i] for i in at]
         # A study of several species is already under human symbols.

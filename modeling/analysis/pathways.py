@@ -26,6 +26,7 @@ from modeling.wording import count, examples
 RATE = 0.05  # of false discoveries
 TOP = 200
 FEWEST = 2  # one molecule is not a pathway
+BETWEEN = " | "  # pathways' names hold commas and semicolons
 Hosts = Sequence[str]
 
 
@@ -73,7 +74,9 @@ def distinct(found: pd.DataFrame) -> pd.DataFrame:
     similar: dict[tuple[str, str], list[str]] = {}
     for group, better, name in zip(groups, found["same_as"], found["pathway"], strict=True):
         similar.setdefault((group, better), []).append(name)
-    lists = ["; ".join(similar.get(key, [])) for key in zip(groups, found["pathway"], strict=True)]
+    lists = [
+        BETWEEN.join(similar.get(key, [])) for key in zip(groups, found["pathway"], strict=True)
+    ]
     kept = found.assign(similar=lists)[found["same_as"] == ""]
     return kept.drop(columns="same_as").reset_index(drop=True)
 
@@ -172,7 +175,7 @@ def _repeats(hits: np.ndarray) -> list[int]:
     kept: list[int] = []
     repeats = []
     for row, hit in enumerate(hits):
-        holds = 2 * hits[np.ix_(kept, np.flatnonzero(hit))].sum(axis=1) > hit.sum()
+        holds = 2 * (hits[kept] @ hit) > hit.sum()
         repeats.append(kept[holds.argmax()] if holds.any() else -1)
         if not holds.any():
             kept.append(row)

@@ -10,6 +10,7 @@ import pandas as pd
 
 from modeling.delimited import File, as_file, read_text, suffix
 from modeling.errors import InputError
+from modeling.knowledge.orthologs import human_symbols
 
 REACTOME = Path(__file__).parent / "reactome" / "human.gmt.gz"
 LAYOUT = (
@@ -81,4 +82,22 @@ def _read(file: File) -> list[tuple[str, GeneSet]]:
             sets.append((place, GeneSet(name, description, tuple(members))))
     if not sets:
         raise InputError(f"{file.name} has no set with any members. {LAYOUT}")
+    _check_descriptions(file, [own for _, own in sets])
     return sets
+
+
+def _check_descriptions(file: File, sets: list[GeneSet]) -> None:
+    """Without that column, each set would lose its first member unseen."""
+    molecules = {member.upper() for own in sets for member in own.members} | human_symbols()
+    lost = [
+        own.description
+        for own in sets
+        if own.description.upper() in molecules
+        and own.description not in own.name
+        and own.description not in own.members
+    ]
+    if 2 * len(lost) > len(sets):
+        raise InputError(
+            f"{file.name} has molecules, such as {lost[0]}, where descriptions belong. Insert an "
+            f"empty second column. {LAYOUT}"
+        )

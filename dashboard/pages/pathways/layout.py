@@ -26,10 +26,10 @@ from dashboard.figures.pathways import MOST, pathway_bars
 from dashboard.pages.page import Query
 from dashboard.pages.pathways.gene_sets import gene_sets_card
 from dashboard.workspace import Project
-from dashboard.workspace.module_edits import title
+from dashboard.workspace.module_edits import title, titles
 from dashboard.workspace.pathways import TOPS, Pathways, choices, pathways_of
 from modeling import Modules
-from modeling.analysis.pathways import RATE, distinct
+from modeling.analysis.pathways import BETWEEN, RATE, distinct
 from modeling.wording import count, examples
 
 TITLE, LEAD = "Pathways", "What the key molecules and the modules are known to do."
@@ -58,7 +58,7 @@ def layout(project: Project, query: Query) -> Component:
 def detail(project: Project, row: Mapping[str, Any]) -> list[Any]:
     """`row` is one of the table's."""
     counts = (
-        f"{row['overlap']} of its {count(row['size'], 'measured member')}, "
+        f"{row['overlap']} of the pathway's {count(row['size'], 'measured member')}, "
         f"where chance gives {row['expected']:.2g}."
     )
     parts = [
@@ -67,7 +67,7 @@ def detail(project: Project, row: Mapping[str, Any]) -> list[Any]:
         html.P(row["molecules"]),
     ]
     if row["similar"]:
-        similar = examples((f"“{name}”" for name in row["similar"].split("; ")), 4)
+        similar = examples((f"“{name}”" for name in row["similar"].split(BETWEEN)), 4)
         parts.append(html.P(f"Mostly the same molecules: {similar}.", className="muted small"))
     if row["group"] in project.model().modules.names:
         address = href(project.id, "network", module=row["group"])
@@ -121,7 +121,9 @@ def _results(project: Project, found: Pathways, group: str, search: str) -> list
         )
         return [card("All modules", lead=lead, actions=everything), listed]
     figure = pathway_bars(own, MOST if group == KEY else 2 * MOST)
-    name = f"The top {found.top} key molecules" if group == KEY else rows["where"][0]
+    name = (
+        f"The top {found.top} key molecules" if group == KEY else title(modules, group, "Module ")
+    )
     lead = "Beside each bar: how many of the pathway's measured members are among them."
     bars = graph("pathways-bars", figure, "pathways", figure.layout.height)
     return [card(name, bars, lead=lead, actions=everything), listed]
@@ -130,7 +132,7 @@ def _results(project: Project, found: Pathways, group: str, search: str) -> list
 def _rows(found: pd.DataFrame, modules: Modules) -> pd.DataFrame:
     rows = distinct(found)
     where = [
-        title(modules, group, "Module ") if group in modules.names else "H" + group[1:]
+        " · ".join(filter(None, [group[0].upper() + group[1:], titles(modules).get(group)]))
         for group in rows["group"]
     ]
     return rows.assign(where=where, id=rows.index.astype(str))
@@ -140,13 +142,14 @@ def _table(rows: pd.DataFrame, group: str) -> Component:
     def number(field: str, header: str, digits: str, width: int, about: str) -> dict[str, Any]:
         return column(field, header, digits, headerTooltip=about, minWidth=width, maxWidth=width)
 
+    among = column("where", "Among", minWidth=145, maxWidth=145)
     columns = [
-        column("where", "Module" if group == EVERY else "Among", flex=3, minWidth=135),
+        column("where", "Module", flex=3) if group == EVERY else among,
         column("pathway", "Pathway", flex=4),
         number("overlap", "Found", ",", 62, "How many of these molecules are in the pathway"),
         number("fold", "× chance", ".1f", 78, "How many times more than chance gives"),
         number("fdr", "FDR", ".1e", 76, "False discovery rate"),
-        column("molecules", "Molecules", flex=2),
+        column("molecules", "Molecules", flex=2, hide=group in (KEY, EVERY)),
     ]
     selection = {"mode": "singleRow", "checkboxes": False, "enableClickSelection": True}
     return table(
@@ -155,7 +158,7 @@ def _table(rows: pd.DataFrame, group: str) -> Component:
         "pathways",
         columns if group in (KEY, EVERY) else columns[1:],
         rows=min(max(len(rows), 4), 11),
-        options={"rowSelection": selection},
+        options={"rowSelection": selection, "defaultCsvExportParams": {"allColumns": True}},
         getRowId="params.data.id",
         selectedRows={"ids": ["0"]},
     )
