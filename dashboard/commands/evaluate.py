@@ -34,7 +34,7 @@ def evaluate(study: "Study", method: tuple[str, ...], calls: Path | None, **sett
             study, methods=method or None, progress=each_stage_once(), executor=pool, **settings
         )
     print_table(found.table.drop(columns="kind"))
-    shuffled = found.permutations and found.permutations.sentence
+    shuffled = found.permutations.sentence if found.permutations else ""
     say(*found.notes, *filter(None, [found.comparison, shuffled]), found.sentence)
     if calls:
         try:

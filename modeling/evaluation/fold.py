@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -12,6 +13,7 @@ from modeling.analysis.new_samples import cases_of
 from modeling.analysis.prediction import predict
 from modeling.errors import InputError
 from modeling.inference.discrete import HOST, OUTCOME, PATHOGEN
+from modeling.inference.predictor import Predictor
 from modeling.inputs import fit_inputs
 from modeling.learning.engine import STRUCTURES, Settings, Start
 from modeling.learning.pipeline import Learned, fit_uncalibrated, learn
@@ -19,7 +21,9 @@ from modeling.learning.training import Training
 from modeling.network.edges import edge_table
 from modeling.progress import silent
 from modeling.study import Study
+from modeling.study.aliases import Aliases
 from modeling.study.cases import Cases
+from modeling.study.clock import Clock
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,8 +48,8 @@ class Fold:
     def product(self) -> Learned:
         return self.learn(self.training(), thorough=True)
 
-    def but(self, **settings: object) -> "Fold":
-        return replace(self, settings=replace(self.settings, **settings))  # type: ignore[arg-type]
+    def but(self, **settings: Any) -> "Fold":
+        return replace(self, settings=replace(self.settings, **settings))
 
     def training(self) -> Training:
         training = fit_inputs(replace(self.train, network=edge_table()), self.settings)[1]
@@ -68,16 +72,20 @@ class Fold:
         learned = learned or self.learn(self.training())
         predictor, dynamics = learned.engine.predictor, learned.engine.dynamics
         clock = dynamics.clock if dynamics else None
-        cases = cases or cases_of(self.test, predictor, clock, self.train.matching)[0]
+        cases = cases or self._cases(predictor, clock)
         table = predict(predictor, dynamics, learned.calibrations, cases, {})
         return table[[f"p_{state}" for state in self.states]].to_numpy()
+
+    def _cases(self, predictor: Predictor, clock: Clock | None) -> Cases:
+        aliases = Aliases(None, predictor.molecules, self.train.matching)  # names are as fitted
+        return cases_of(self.test, predictor, clock, aliases)[0]
 
     @cached_property
     def features(self) -> Features:
         plain = self.but(structure="b0", moves={})
         training = plain.training()
         predictor = fit_uncalibrated(training, self.edges[:0], plain.settings).predictor
-        cases = cases_of(self.test, predictor, None, self.train.matching)[0]
+        cases = self._cases(predictor, None)
         sheet, unknown = training.sheet, np.full(len(cases), -1)
         new = np.zeros((len(cases), len(training.molecules)))
         new[:, cases.positions] = training.scales[sheet.target].standardise(cases)[0]

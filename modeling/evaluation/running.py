@@ -2,8 +2,8 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import Executor, ThreadPoolExecutor, as_completed
-from contextlib import nullcontext, suppress
-from dataclasses import dataclass, replace
+from contextlib import nullcontext
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -13,20 +13,17 @@ from threadpoolctl import threadpool_limits
 
 from modeling.errors import InputError
 from modeling.evaluation import PERMUTATIONS, REPEATS, permutation
-from modeling.evaluation.fold import Fold, edges_for
+from modeling.evaluation.design import Design, design_of
+from modeling.evaluation.fold import edges_for
 from modeling.evaluation.methods import Method, methods_for
 from modeling.evaluation.result import PRODUCT, Evaluation
-from modeling.evaluation.splits import groups_of, splits
-from modeling.inference.discrete import HOST, OUTCOME
-from modeling.inputs import fit_inputs
+from modeling.evaluation.splits import splits
+from modeling.inference.discrete import OUTCOME
 from modeling.learning.engine import STRUCTURES, Settings
-from modeling.learning.pipeline import check_outcomes
-from modeling.learning.training import Training
 from modeling.progress import Progress, silent
 from modeling.study import Study
-from modeling.study.coding import state_codes
 from modeling.study.preparation import AS_READ, Preparation
-from modeling.wording import count, examples
+from modeling.wording import examples
 
 
 def evaluate(
@@ -59,7 +56,7 @@ def evaluate(
         raise InputError("An evaluation takes one repeat or more, and no permutations or more.")
     options = tuple(clinical), static, target_host, dict(moves or {}), preparation
     progress("Preparing the data and the network", 0.01)
-    design = _design(study, Settings(structure.lower(), modules, seed, *options), group)
+    design = design_of(study, Settings(structure.lower(), modules, seed, *options), group)
     training, sheet = design.training, design.training.sheet
     own_edges = edges_for(design.edges, training, design.settings)
     chosen = _chosen(methods_for(training, own_edges, design.settings, design.timed), methods)
@@ -95,88 +92,6 @@ def evaluate(
             *(f"“{chosen[name].label}” could not be run. {why}" for name, why in failed.items()),
         ),
     )
-
-
-@dataclass(frozen=True, eq=False)
-class Design:
-    study: Study  # joined and prepared
-    training: Training  # of a fit to all of it
-    edges: pd.DataFrame  # all that any method may use
-    settings: Settings
-    timed: bool  # whether a fit could follow time
-    unit: str
-    groups: np.ndarray  # for each of the study's samples
-
-    @property
-    def rows(self) -> np.ndarray:
-        """The training samples' positions in the study."""
-        return self.study.samples.index.get_indexer(list(self.training.samples))
-
-    def fold(self, held: np.ndarray) -> Fold:
-        sheet, study = self.training.sheet, self.study
-        out = np.isin(self.groups, self.groups[self.rows[held]])
-        hosts = state_codes(study.column(HOST), sheet.states[HOST]) * (len(sheet.states[HOST]) > 1)
-        test = study.select(out & (hosts == sheet.target))
-        blind = replace(test, samples=test.samples.drop(columns=OUTCOME))
-        settings = self.settings
-        if len(sheet.states[HOST]) > 1:
-            settings = replace(settings, target_host=sheet.states[HOST][sheet.target])
-        return Fold(study.select(~out), blind, self.edges, settings, sheet.states[OUTCOME])
-
-    def truth(self, held: np.ndarray) -> pd.DataFrame:
-        """The samples that a fold is scored on."""
-        sheet, rows = self.training.sheet, self.rows
-        names = pd.Series(self.study.subjects.to_numpy(str)[rows])
-        table = pd.DataFrame(
-            {
-                "sample": self.training.samples,
-                "subject": names.groupby(sheet.subjects).transform("first"),  # in one spelling
-                "group": self.groups[rows],
-                **({"time": sheet.times} if sheet.has_time else {}),
-                OUTCOME: np.array(sheet.states[OUTCOME])[sheet.codes[OUTCOME]],
-            }
-        )
-        return table[held & sheet.labelled & (sheet.codes[HOST] == sheet.target)]
-
-    def to_shuffle(self, folds: list[np.ndarray]) -> Training:
-        """The training samples, in the groups that trade outcomes."""
-        sheet, groups = self.training.sheet, self.groups[self.rows]
-        # Cages within a held-out cohort still go together.
-        if len(np.unique(groups)) > len(folds) or _straddles(sheet.groups, folds):
-            sheet = replace(sheet, groups=groups)
-        if any(pd.Series(sheet.times[sheet.labelled & ~held]).nunique() < 2 for held in folds):
-            sheet = replace(sheet, times=sheet.times * np.nan, clock=None)
-        return replace(self.training, sheet=sheet)
-
-    def describe(self, folds: int, repeats: int) -> list[str]:
-        sheet = self.training.sheet
-        scored = self.truth(sheet.labelled)
-        groups = f" in {scored['group'].nunique()} groups by {self.unit}" * (self.unit != "subject")
-        host = f" of {sheet.states[HOST][sheet.target]}" * (len(sheet.states[HOST]) > 1)
-        return [
-            f"{count(len(scored), 'sample')}{host}, from "
-            f"{count(scored['subject'].nunique(), 'subject')}{groups}, were split into {folds} "
-            f"folds, {'once' if repeats == 1 else f'in {repeats} different ways'} (seed "
-            f"{self.settings.seed}). Each fold was called by a model fitted and calibrated "
-            "without it. Each subject counts once."
-        ]
-
-
-def _straddles(groups: np.ndarray, folds: list[np.ndarray]) -> bool:
-    return any(np.isin(groups[held], groups[~held]).any() for held in folds)
-
-
-def _design(study: Study | Sequence[Study], settings: Settings, group: str | None) -> Design:
-    joined, training, dag = fit_inputs(study, settings)
-    check_outcomes(training.sheet)
-    widest, fullest = training, replace(settings, structure="b3", static=False)
-    # A variant may use edges or times that the fit does not, unless they are unusable.
-    for wider in (replace(fullest, static=True), fullest) if settings != fullest else ():
-        with suppress(InputError):
-            _, widest, dag = fit_inputs(joined, wider)
-    unit = group or ("holdout_group" if joined.column("holdout_group").notna().any() else "subject")
-    groups = groups_of(joined, group)
-    return Design(joined, training, dag.edges, settings, widest.sheet.has_time, unit, groups)
 
 
 def _chosen(methods: dict[str, Method], names: Sequence[str] | None) -> dict[str, Method]:
