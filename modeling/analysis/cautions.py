@@ -2,13 +2,14 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 
 from modeling.analysis import odd_samples
 from modeling.analysis.confounding import Confounding, among_categories, among_numbers
+from modeling.analysis.overview import thinned
 from modeling.header import column_key
 from modeling.inference.discrete import HOST, OUTCOME
 from modeling.learning.folds import FEWEST_GROUPS, FOLDS, can_calibrate
@@ -22,7 +23,6 @@ from modeling.wording import count, examples
 
 CONFOUNDED, DUPLICATE, OUTLIER = "confounded", "duplicate", "outlier"
 TOO_FEW, CONTROLS = "too-few", "controls"
-ENOUGH_MOLECULES = 4000  # of a layer in a host, to measure distances between samples
 
 PROCESSING = r"(.+_)?(batch|plate|run|lane|site|cent(er|re)|cohort|experiment)(_id|_number)?"
 TRAITS = r"sex|gender|age"
@@ -39,7 +39,7 @@ class Caution:
 
 def cautions(study: Study, preparation: Preparation = AS_READ) -> list[Caution]:
     """For a joined study that is not yet prepared. Choices that `fit` would refuse raise here."""
-    prepared = prepare(_thinned(study), preparation)
+    prepared = prepare(thinned(study), preparation)
     training = Training.of(prepared, (), preparation)
     sheet, samples = training.sheet, prepared.samples.loc[list(training.samples)]
     unfit = list(_too_few_to_fit(sheet))
@@ -54,21 +54,6 @@ def cautions(study: Study, preparation: Preparation = AS_READ) -> list[Caution]:
         name = f"{sheet.states[HOST][host]}: " * (len(training.hosts) > 1)
         found += [Caution(c.kind, name + c.text, c.samples) for c in about_host]
     return found
-
-
-def _thinned(study: Study) -> Study:
-    """With an even share of each wide layer's molecules, for every host that has them."""
-    layers, hosts = dict(study.layers), study.column(HOST)
-    for name, table in study.layers.items():
-        if table.shape[1] < 2 * ENOUGH_MOLECULES:
-            continue
-        seen, kept = ~np.isnan(table.to_numpy()), np.zeros(table.shape[1], bool)
-        host = pd.factorize(hosts.reindex(table.index))[0]
-        for code in np.unique(host):
-            measured = np.flatnonzero(seen[host == code].any(axis=0))
-            kept[measured[:: max(1, len(measured) // ENOUGH_MOLECULES)]] = True
-        layers[name] = table.loc[:, kept]
-    return replace(study, layers=layers)
 
 
 def _too_few_to_fit(sheet: Sheet) -> Iterator[Caution]:

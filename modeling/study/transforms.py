@@ -30,17 +30,22 @@ def recognise(table: pd.DataFrame | np.ndarray) -> str:
     varying = frame.loc[:, frame.max() > frame.min()]
     if varying.empty or seen.min() < 0:
         return AS_GIVEN
-    varying = varying / varying.mean()
+    levels, varying = varying.mean(), varying / varying.mean()
     variation = varying.std().median()
-    whole = (
-        20 <= seen.max() < 2**53 and (seen % 1 == 0).all() and np.gcd.reduce(seen.astype(int)) == 1
-    )
     if variation > 0.05 and any(np.allclose(totals[totals > 0], n, rtol=0.01) for n in WHOLES):
         return COMPOSITIONS
-    if whole and values.shape[1] >= FEWEST_COUNTED and variation > 0.05:
+    if values.shape[1] >= FEWEST_COUNTED and variation > 0.05 and _counted(seen[seen > 0]):
         return COUNTS if seen[seen > 0].min() < SMALL_COUNT else INTENSITIES
     skewed = variation > 0.25 and varying.skew().fillna(0).median() > 0.6
-    return INTENSITIES if skewed else AS_GIVEN
+    # A few samples show no skew, but raw amounts differ by decades between molecules.
+    decades = len(levels) >= 10 and levels.quantile(0.9) > 10 * levels.quantile(0.1)
+    return INTENSITIES if skewed or (decades and variation > 0.15) else AS_GIVEN
+
+
+def _counted(amounts: np.ndarray) -> bool:
+    """Estimated counts, as salmon's, are whole wherever no read was shared between genes."""
+    whole = amounts[(amounts % 1 == 0) & (amounts < 2**53)].astype(int)
+    return 3 * len(whole) > len(amounts) and whole.max() >= 20 and np.gcd.reduce(whole) == 1
 
 
 @dataclass(frozen=True, eq=False)

@@ -47,6 +47,8 @@ def test_each_kind_of_layer_is_recognised():
     assert recognise(table + 8) == "as given"
     assert recognise(np.exp2(table + 5).round()) == "counts"
     assert recognise(np.exp2(table + 20).round()) == "intensities"
+    assert recognise(np.exp2(table + 5).round() + 0.37 * (table > 0)) == "counts"
+    assert recognise(np.exp2(table[:4] / 2 + np.linspace(20, 30, 60))) == "intensities"
     assert recognise(as_shares(table)) == recognise(100 * as_shares(table)) == "compositions"
 
 
