@@ -13,6 +13,7 @@ KINDS = {
     AS_GIVEN: "Already on a log or other even scale: used as given.",
 }
 WHOLES = (1, 100, 1e6)  # fractions, percentages, and parts a million
+LARGEST_LOG = 100  # no table on a log scale goes so high
 SMALL_COUNT = 100  # whole numbers that are never below this are peak areas, not reads
 FEWEST_COUNTED = 20  # a shorter table of whole numbers is more likely vital signs or scores
 FEWEST_ANCHORS = 100  # molecules seen in every sample, for a median of ratios to be steady
@@ -39,7 +40,8 @@ def recognise(table: pd.DataFrame | np.ndarray) -> str:
     skewed = variation > 0.25 and varying.skew().fillna(0).median() > 0.6
     # A few samples show no skew, but raw amounts differ by decades between molecules.
     decades = len(levels) >= 10 and levels.quantile(0.9) > 10 * levels.quantile(0.1)
-    return INTENSITIES if skewed or (decades and variation > 0.15) else AS_GIVEN
+    raw = decades and variation > 0.15 and seen.max() > LARGEST_LOG
+    return INTENSITIES if skewed or raw else AS_GIVEN
 
 
 def _counted(amounts: np.ndarray) -> bool:
