@@ -15,13 +15,11 @@ from dashboard.commands.printing import print_table, say
 @click.option(
     "--top",
     type=click.IntRange(1),
-    default=200,
-    show_default=True,
     metavar="N",
-    help="How many of the key molecules to test.",
+    help="How many of the key molecules to test; by default 200, or fewer in a small study.",
 )
 @click.option("--all", "every", is_flag=True, help="List near-duplicate pathways too.")
-def pathways(model: Path, gene_sets: Path | None, top: int, every: bool) -> None:
+def pathways(model: Path, gene_sets: Path | None, top: int | None, every: bool) -> None:
     """The pathways of the key molecules and of each module, with the modules' names."""
     from modeling.analysis import pathways as analysis
     from modeling.analysis.module_titles import module_titles

@@ -14,7 +14,7 @@ from modeling import InputError, Model
 from modeling.analysis import pathways as analysis
 from modeling.knowledge.pathways import LAYOUT, GeneSets, is_gene_set_file, read_gene_sets
 
-TOPS = (25, 50, 100, analysis.TOP, 500)
+TOPS = (*analysis.TOPS, 500)
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,16 +32,17 @@ class Pathways:
         return analysis.together(self.of_top, self.of_modules, self.titles)
 
 
-def choices(query: Mapping[str, str]) -> tuple[int, bool]:
+def choices(query: Mapping[str, str]) -> tuple[int | None, bool]:
     """`top` and `bundled`, from an address."""
-    top = next((n for n in TOPS if str(n) == query.get("top")), analysis.TOP)
+    top = next((n for n in TOPS if str(n) == query.get("top")), None)
     return top, query.get("sets") == "reactome"
 
 
-def pathways_of(project: Project, top: int = analysis.TOP, bundled: bool = False) -> Pathways:
+def pathways_of(project: Project, top: int | None = None, bundled: bool = False) -> Pathways:
     """In the project's own gene sets; in Reactome if it has none, or if `bundled`."""
     own = None if bundled else sources.gene_sets_of(project.folder, project.contents)
-    return _pathways(project.model(), own, top)
+    model = project.model()
+    return _pathways(model, own, top or analysis.usual_top(len(model.molecules)))
 
 
 def add_gene_sets(project: Project, path: Path) -> None:
@@ -68,10 +69,9 @@ def _pathways(model: Model, gene_sets: GeneSets | None, top: int) -> Pathways:
     if len(of_modules):
         ranks = {name: rank for rank, name in enumerate(model.rank_modules()["module"])}
         of_modules = of_modules.sort_values("group", key=lambda m: m.map(ranks), kind="stable")
-    ranking = model.rank()
     return Pathways(
-        min(top, len(ranking)),
-        analysis.top_pathways(ranking, *among, top),
+        top,
+        analysis.top_pathways(model.rank(), *among, top),
         of_modules,
         titles(model.modules),
         analysis.coverage(model.molecules, *among),

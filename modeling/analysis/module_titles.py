@@ -17,7 +17,7 @@ FEWEST, LEAST_SHARE = 3, 0.05  # of a module's molecules, for a pathway to speak
 # infection, such a name would be read as a finding.
 OF_DISEASE = re.compile(
     r"\b(viral|virus|virion|influenza|sars|hiv|hcmv|rsv|vif|vpu|vpr|nef|rev|tat|ns1|leishmania|"
-    r"infection|infectious|disease|disorder|defective|cancer|oncogenic|mutant)s?\b",
+    r"infection|infectious|disease|disorder|defective|deficiency|cancer|oncogenic|mutant)s?\b",
     re.IGNORECASE,
 )
 

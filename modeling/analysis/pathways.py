@@ -24,7 +24,7 @@ from modeling.molecules import Molecules
 from modeling.wording import count, examples
 
 RATE = 0.05  # of false discoveries
-TOP = 200
+TOPS = (10, 25, 50, 100, 200)
 FEWEST = 2  # one molecule is not a pathway
 BETWEEN = " | "  # pathways' names hold commas and semicolons
 Hosts = Sequence[str]
@@ -49,14 +49,22 @@ def module_pathways(
 
 
 def top_pathways(
-    ranking: pd.DataFrame, hosts: Hosts = (), gene_sets: GeneSets | None = None, top: int = TOP
+    ranking: pd.DataFrame,
+    hosts: Hosts = (),
+    gene_sets: GeneSets | None = None,
+    top: int | None = None,
 ) -> pd.DataFrame:
     """The first `top` of `Model.rank`, with a group for each direction."""
     ranked = Molecules(tuple(ranking["layer"].tolist()), tuple(ranking["molecule"].tolist()))
-    directions = ranking["direction"].to_numpy()[:top]
+    directions = ranking["direction"].to_numpy()[: top or usual_top(len(ranking))]
     ways = [way for way in dict.fromkeys(directions) if way.startswith("higher")]
     lists = {way: np.flatnonzero(directions == way) for way in ways}
     return _enriched(lists, ranked, hosts, gene_sets)
+
+
+def usual_top(molecules: int) -> int:
+    """At most a fifth of them, or a small study's top would be the whole study."""
+    return max((top for top in TOPS if 5 * top <= molecules), default=TOPS[0])
 
 
 def together(

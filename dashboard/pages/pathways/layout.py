@@ -49,9 +49,9 @@ def layout(project: Project, query: Query) -> Component:
         TITLE,
         LEAD,
         chance_warning(model) if group == KEY else None,
-        *_results(project, found, group, f"top={top}&sets={sets}"),
+        *_results(project, found, group, f"top={found.top}&sets={sets}"),
         gene_sets_card(project),
-        actions=_choices(project, group, top, sets),
+        actions=_choices(project, group, found.top, sets),
     )
 
 
@@ -84,7 +84,8 @@ def _choices(project: Project, group: str, top: int, sets: str) -> list[Componen
     modules = project.model().modules
     groups = {KEY: "Key molecules", EVERY: "All modules"}
     groups |= {name: title(modules, name, "Module ") for name in modules.names}
-    tops = {str(number): f"Top {number}" for number in TOPS}
+    most = max(top, len(modules.molecules))
+    tops = {str(number): f"Top {number}" for number in TOPS if number <= most}
     sources = {"own": "Your sets", "reactome": "Reactome"}
     own = project.contents.of_kind("gene_sets")
     return [

@@ -1,6 +1,7 @@
 from functools import reduce
 
 import numpy as np
+import pandas as pd
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -9,7 +10,7 @@ from scipy import stats
 from modeling import InputError, Modules
 from modeling.analysis.module_titles import LONGEST, module_titles, short_name
 from modeling.analysis.overlaps import overlap_chance
-from modeling.analysis.pathways import distinct, enrich, mismatch, module_pathways
+from modeling.analysis.pathways import distinct, enrich, mismatch, module_pathways, top_pathways
 from modeling.knowledge.orthologs import own_symbols
 from modeling.knowledge.pathways import GeneSet, GeneSets, reactome
 from modeling.learning.clustering import Clusters
@@ -130,6 +131,15 @@ def test_nested_pathways_are_listed_once():
         ["child", "parent"],
         ["other", ""],
     ]
+
+
+def test_the_top_of_a_ranking_is_split_by_direction():
+    names = [f"x{number}" for number in range(100)]
+    ways = ["higher in tolerant", "higher in sensitive"]
+    ranking = pd.DataFrame({"molecule": names, "layer": "a", "direction": ways * 50})
+    sets = own_sets(even=names[:12:2], odd=names[1:12:2], late=names[50:56])
+    found = top_pathways(ranking, (), sets)[["group", "pathway", "listed"]]
+    assert found.to_numpy().tolist() == [[ways[0], "even", 5], [ways[1], "odd", 5]]
 
 
 def test_random_modules_get_no_names():
