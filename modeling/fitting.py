@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from modeling.analysis.species import Transfer
+from modeling.analysis.support import support_for
 from modeling.errors import InputError
 from modeling.inference.discrete import HOST, OUTCOME
 from modeling.inputs import fit_inputs
@@ -46,10 +47,8 @@ def fit(
     join, or to "" for the background. `preparation` chooses transforms, a subset, controls and
     columns to adjust for. Folds run on `executor`, or on a few threads.
     """
-    if structure.lower() not in STRUCTURES:
-        raise InputError(f"There is no structure '{structure}'. Choose {', '.join(STRUCTURES)}.")
     settings = Settings(
-        structure.lower(),
+        known_structure(structure),
         modules,
         seed,
         tuple(clinical),
@@ -90,7 +89,14 @@ def fit(
             study, settings, training, dag, engine, transfer, bool(learned.calibrations[0].curves)
         ),
         engine.start,
+        support_for(training, engine, seed),
     )
+
+
+def known_structure(name: str) -> str:
+    if name.lower() not in STRUCTURES:
+        raise InputError(f"There is no structure '{name}'. Choose {', '.join(STRUCTURES)}.")
+    return name.lower()
 
 
 def refit(
@@ -124,6 +130,7 @@ def refit(
             bool(model.calibrations[0].curves),
         ),
         start=engine.start,
+        support=support_for(training, engine, settings.seed),
         calibration_due=True,
     )
 

@@ -12,7 +12,7 @@ import pandas as pd
 from modeling import archive
 from modeling.analysis import key_molecules
 from modeling.analysis.accuracy import Accuracy, accuracy, accuracy_by_time
-from modeling.analysis.answer import Answer
+from modeling.analysis.answer import Answer, verdict_on
 from modeling.analysis.contrast import Contrast
 from modeling.analysis.course import Course, trajectories
 from modeling.analysis.distributions import Distribution, distribution, ranges
@@ -21,6 +21,7 @@ from modeling.analysis.new_samples import subject_of
 from modeling.analysis.prediction import aligned, predict
 from modeling.analysis.questions import Reader, Value
 from modeling.analysis.species import Transfer
+from modeling.analysis.support import Support
 from modeling.analysis.translation import translate
 from modeling.analysis.wiring_evidence import EdgeEvidence, edge_evidence, regulators
 from modeling.errors import InputError
@@ -29,8 +30,7 @@ from modeling.inference.hosts import as_host, host_weights
 from modeling.inference.predictor import Predictor
 from modeling.inference.temperature import Calibration
 from modeling.inference.temporal.dynamics import Dynamics, between_knots
-from modeling.inference.temporal.verdicts import TimeVerdict, snapshot
-from modeling.inference.temporal.visits import Series
+from modeling.inference.temporal.verdicts import snapshot
 from modeling.inference.verdict import Verdict
 from modeling.learning.engine import Settings, Start
 from modeling.learning.modules import Modules
@@ -71,6 +71,7 @@ class Model:
     labels: dict[str, str]  # outcome -> the user's own word for it
     notes: tuple[str, ...]  # what the fit did, as sentences
     start: Start  # for `refit`
+    support: dict[str, Support]  # by the outcome ranked for; in the target host, over all times
     calibration_due: bool = False  # parameters were refitted since the held-out checks
 
     @property
@@ -172,7 +173,11 @@ class Model:
     def rank(
         self, *, state: str | None = None, host: str | None = None, time: Value | None = None
     ) -> pd.DataFrame:
-        """Molecules by KL divergence, best first; at equal load where the load is known."""
+        """Molecules by KL divergence, best first; at equal load where the load is known.
+
+        For the target host over all times, `fdr` is each one's false discovery rate, and
+        `rank_low` to `rank_high` holds its rank in 90% of resamples of the subjects.
+        """
         return key_molecules.rank_molecules(*self._ranking(state, host, time))
 
     def rank_modules(
@@ -289,11 +294,13 @@ class Model:
 
     def _ranking(
         self, state: str | None, host: str | None, time: Value | None
-    ) -> tuple[Predictor, Calibration, Modules, Contrast, int]:
+    ) -> tuple[Predictor, Calibration, Modules, Contrast, int, Support | None]:
         focus = self.states[self.reader.state(OUTCOME, state)] if state else None
         contrast = Contrast.of(self.states, focus)
         code = self._host(host)
-        return self._at(time), self.calibrations[code], self.modules, contrast, code
+        described = time is None and code == self.predictor.target
+        support = self.support.get(self.states[contrast.focus]) if described else None
+        return self._at(time), self.calibrations[code], self.modules, contrast, code, support
 
     def _dynamics(self) -> Dynamics:
         if self.dynamics is None:
@@ -319,12 +326,7 @@ class Model:
         )
 
     def _verdict(self, cases: Cases, host: int) -> Verdict:
-        calibration = self.calibrations[host]
-        if self.dynamics:
-            return TimeVerdict.of(
-                Series(self.predictor, self.dynamics, cases, calibration), calibration
-            )
-        return Verdict(self.predictor, calibration, next(self.predictor.batches(cases)))
+        return verdict_on(cases, self.predictor, self.dynamics, self.calibrations[host])
 
 
 def load_model(path: str | Path) -> Model:

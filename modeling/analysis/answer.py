@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import islice
 
 import numpy as np
 import pandas as pd
@@ -14,8 +15,13 @@ from modeling.errors import InputError
 from modeling.inference.discrete import HOST, OUTCOME, PATHOGEN
 from modeling.inference.gaussian import blend
 from modeling.inference.posterior import infer, normalise
+from modeling.inference.predictor import Predictor
 from modeling.inference.temperature import Calibration
+from modeling.inference.temporal.dynamics import Dynamics
+from modeling.inference.temporal.verdicts import TimeVerdict
+from modeling.inference.temporal.visits import Series
 from modeling.inference.verdict import Verdict
+from modeling.study.cases import Cases
 
 BAND = np.array([[0], [-1.645], [1.645]])  # the middle, and the ends of a 90% interval
 UNCALIBRATED = (
@@ -31,6 +37,15 @@ def unchecked(calibration: Calibration, host: str) -> list[str]:
             f"These probabilities are not checked for {host}: it has too few labelled subjects."
         ]
     return [] if calibration.curves else [UNCALIBRATED]
+
+
+def verdict_on(
+    cases: Cases, predictor: Predictor, dynamics: Dynamics | None, calibration: Calibration
+) -> Verdict:
+    """On one subject of a known host, at the last of its cases."""
+    if dynamics:
+        return TimeVerdict.of(Series(predictor, dynamics, cases, calibration), calibration)
+    return Verdict(predictor, calibration, next(predictor.batches(cases)))
 
 
 @dataclass(frozen=True, eq=False)
@@ -181,7 +196,10 @@ class Answer:
         table = self.reader.table(evidence.measured).assign(level=values, log_odds=shares * scale)
         return table.sort_values("log_odds", key=abs, ascending=False, ignore_index=True)
 
-    def measure_next(self, count: int = 8) -> pd.DataFrame:
-        """The unmeasured molecules that would say most about the outcome, in expected bits."""
-        positions, bits = most_informative(self.verdict, self._levels, count)
-        return self.reader.table(positions).assign(bits=bits)
+    def measure_next(self, count: int = 8, *, layer: str | None = None) -> pd.DataFrame:
+        """The unmeasured molecules that together would say most about the outcome.
+
+        `bits` is the information that each is expected to add to those above it.
+        """
+        picks = dict(islice(most_informative(self.verdict, layer), count))
+        return self.reader.table(np.array([*picks], int)).assign(bits=[*picks.values()])

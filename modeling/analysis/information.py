@@ -1,49 +1,105 @@
-"""What to measure next: the expected information about the outcome in one more molecule."""
+"""What to measure next: molecules chosen greedily by expected information about the outcome.
+
+Given the evidence, the unmeasured molecules are taken to be Gaussian in each outcome, with one
+covariance. Each pick is conditioned on before the next, so that its near copies lose their worth.
+"""
+
+from collections.abc import Iterator
 
 import numpy as np
+from scipy.special import ndtri, rel_entr
 
-from modeling.inference.gaussian import blend
-from modeling.inference.posterior import log_sum
+from modeling.inference.posterior import normalise
 from modeling.inference.verdict import Verdict
 
-SHORTLIST = 64  # by difference in expected level; only these need their costly variances
-NODES, NODE_WEIGHTS = np.polynomial.hermite_e.hermegauss(15)
+SHORTLIST = 32  # by difference in expected level; only these need their costly variances
+HOSTS = 128  # imagined in each outcome, to average over what the measurements might show
+NOISE = ndtri((np.arange(HOSTS) + 0.5) / HOSTS)
+NO_DIFFERENCE = 1e-6  # standard deviations
 
 
-def most_informative(
-    verdict: Verdict, levels: np.ndarray, count: int
+class Unmeasured:
+    """The molecules' means in each outcome and their covariance, given one sample's evidence."""
+
+    def __init__(self, verdict: Verdict) -> None:
+        self.posterior, self.host = verdict.batch.posterior, verdict.batch.host
+        weights = verdict.weights[..., self.host].clip(1e-300)
+        weights, levels = weights / weights.sum(), self.posterior.levels(self.host)
+        self.shares = weights.sum(axis=1)
+        self.means: np.ndarray = np.einsum("yp,ypm->ym", weights / self.shares[:, None], levels)
+        # An unknown pathogen or course spreads the levels within an outcome.
+        offsets = np.sqrt(weights)[..., None] * (levels - self.means[:, None])
+        self._spread = offsets.reshape(weights.size, -1)
+        self._explained = np.zeros((0, levels.shape[-1]))  # by each pick so far
+        self._variances = np.full(levels.shape[-1], np.nan)
+
+    def variances(self, molecules: np.ndarray) -> np.ndarray:
+        if len(new := molecules[np.isnan(self._variances[molecules])]):
+            within = self.shares @ self.posterior.variances(self.host, new)[:, 0]
+            self._variances[new] = within + np.square(self._spread[:, new]).sum(axis=0)
+        explained = np.square(self._explained[:, molecules]).sum(axis=0)
+        return (self._variances[molecules] - explained).clip(1e-9)
+
+    def _covariances(self, molecule: int) -> np.ndarray:
+        """Every molecule's with this one."""
+        panel = self.posterior.panels[self.host]
+        response, noise = panel.response, panel.response.noise[:, None]
+        causes = np.tensordot(self.shares, self.posterior.covariances[:, self.host], 1)
+        reach = response.wiring.reach[[molecule]].T.toarray()
+        slopes = response.effects.T @ (reach - panel.weigh(noise * reach))
+        inputs = noise * reach + response.effects @ (causes @ slopes)
+        within = response.wiring.downstream(inputs - noise * panel.weigh(inputs))
+        spread, explained = (part[:, molecule] @ part for part in (self._spread, self._explained))
+        return within[:, 0] + spread - explained
+
+    def measure(self, molecule: int) -> None:
+        """From here on, means and variances are of what this molecule leaves unexplained."""
+        column = self._covariances(molecule)
+        variance = max(column[molecule], 1e-9)
+        self.means = self.means - np.outer(self.means[:, molecule], column / variance)
+        self._explained = np.vstack([self._explained, column / np.sqrt(variance)])
+
+
+def most_informative(verdict: Verdict, layer: str | None = None) -> Iterator[tuple[int, float]]:
+    """Molecules' positions, best first, each with the bits that it adds to those before it."""
+    predictor, batch, curve = verdict.predictor, verdict.batch, verdict.curve()
+    if curve is None:
+        return
+    free = predictor.scales[batch.host].varied
+    free[batch.measured] = False
+    if layer:
+        free &= np.array(predictor.molecules.layers) == layer
+    unmeasured, prior = Unmeasured(verdict), verdict.probabilities[0]
+    votes = np.zeros_like(unmeasured.means)
+    if predictor.signatures:
+        votes = curve.votes.mean() * np.tensordot(curve.mix, predictor.signatures.weights, 1)
+    beliefs, rng = np.tile(prior, (len(prior), HOSTS, 1)), np.random.default_rng(0)
+    for size in len(batch.measured) + 1 + np.arange(free.sum()):
+        # A temperature T shrinks log-likelihood ratios as would gaps √T times as wide.
+        network = np.sqrt(curve.at(size, 1).mean()) * unmeasured.means
+        gaps = np.ptp(network + votes, axis=0) * free
+        best = np.argsort(-gaps, kind="stable")[:SHORTLIST]
+        if not len(best := best[gaps[best] > NO_DIFFERENCE]):
+            return
+        spread = np.sqrt(unmeasured.variances(best))
+        # A signature's vote is a slope in log-odds, as from a gap of that slope times the variance.
+        means = network[:, best] / spread + votes[:, best] * spread
+        after, bits = expected_information(prior, beliefs, means, rng.permutation(NOISE))
+        pick = int(bits.argmax())
+        yield int(best[pick]), float(bits[pick])
+        beliefs, free[best[pick]] = after[pick], False
+        unmeasured.measure(best[pick])
+
+
+def expected_information(
+    prior: np.ndarray, beliefs: np.ndarray, means: np.ndarray, noise: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray]:
-    """Positions and bits, best first. `levels` are outcome × pathogen × molecules."""
-    batch = verdict.batch
-    weights = verdict.weights[..., batch.host].clip(1e-300)
-    gaps = np.ptp([blend(w, m, 0 * m)[0] for w, m in zip(weights, levels, strict=True)], axis=0)
-    gaps[batch.measured] = 0
-    gaps[~verdict.predictor.scales[batch.host].varied] = 0
-    best = np.argsort(-gaps, kind="stable")[: max(SHORTLIST, count)]
-    best = best[gaps[best] > 1e-9]
-    parts = zip(
-        weights, levels[..., best], batch.posterior.variances(batch.host, best), strict=True
-    )
-    means, variances = np.swapaxes([blend(*part) for part in parts], 0, 1)
-    # A temperature T shrinks log-likelihood ratios as would gaps √T times as wide.
-    curve = verdict.curve()
-    heat = float(curve.at(len(batch.measured) + 1, 1).mean()) if curve else 0.0
-    bits = mutual_information(verdict.probabilities[0], means * np.sqrt(heat), variances, heat)
-    order = np.argsort(-bits, kind="stable")[:count]
-    order = order[bits[order] > 1e-9]
-    return best[order], bits[order]
+    """For each of some measurements, the beliefs after it and the bits that it brings.
 
-
-def mutual_information(
-    prior: np.ndarray, means: np.ndarray, variances: np.ndarray, heat: float = 1.0
-) -> np.ndarray:
-    """Bits between a state and each of some Gaussians (states × items), by quadrature."""
-    pooled = prior @ variances
-    variances = pooled + min(heat, 1) * (variances - pooled)
-    values = means[:, None] + np.sqrt(variances)[:, None] * NODES[:, None]
-    logs = -((values[:, :, None] - means) ** 2 / variances + np.log(variances)) / 2
-    own = np.einsum("snsi->sni", logs)
-    mixed = log_sum(logs + np.log(prior.clip(1e-300))[:, None], 2)
-    return np.einsum("s,n,sni->i", prior, NODE_WEIGHTS / NODE_WEIGHTS.sum(), own - mixed) / np.log(
-        2
-    )
+    `beliefs` are true outcome × imagined hosts × outcomes, `means` are outcomes × measurements in
+    standard deviations, and `noise` is each imagined host's.
+    """
+    values = means.T[:, :, None, None] + noise[:, None]
+    after = normalise(np.log(beliefs.clip(1e-300)) - (values - means.T[:, None, None]) ** 2 / 2)
+    moved = rel_entr(after, beliefs.clip(1e-300)).sum(axis=-1).mean(axis=-1)
+    return after, moved @ prior / np.log(2)

@@ -5,6 +5,7 @@ import pandas as pd
 
 from modeling.analysis.contrast import Contrast
 from modeling.analysis.ranking import divergence, marginals
+from modeling.analysis.support import Support
 from modeling.inference.discrete import OUTCOME
 from modeling.inference.predictor import Predictor
 from modeling.inference.temperature import Calibration, question, tempered
@@ -15,11 +16,17 @@ NO_DIFFERENCE = 1e-9  # standard deviations
 
 
 def rank_molecules(
-    predictor: Predictor, calibration: Calibration, modules: Modules, contrast: Contrast, host: int
+    predictor: Predictor,
+    calibration: Calibration,
+    modules: Modules,
+    contrast: Contrast,
+    host: int,
+    support: Support | None = None,
 ) -> pd.DataFrame:
     marks = predictor.scales[host].range.marks
     scores = _scores(predictor, calibration, contrast, host, marks[1:3], of_modules=False)
     names = modules.table()
+    scores = scores.join(support.molecules) if support else scores
     scores = scores.assign(**_against_controls(predictor, contrast.states, host))
     if len(predictor.scales) > 1:  # a host is not ranked on molecules that it lacks
         scores, names = (table[predictor.scales[host].varied] for table in (scores, names))
@@ -29,14 +36,19 @@ def rank_molecules(
 
 
 def rank_modules(
-    predictor: Predictor, calibration: Calibration, modules: Modules, contrast: Contrast, host: int
+    predictor: Predictor,
+    calibration: Calibration,
+    modules: Modules,
+    contrast: Contrast,
+    host: int,
+    support: Support | None = None,
 ) -> pd.DataFrame:
     marks = np.quantile(modules.clusters.activities, [LOW, HIGH], axis=1).reshape(2, -1)
     scores = _scores(predictor, calibration, contrast, host, marks, of_modules=True)
     scores.insert(0, "module", modules.names)
     assignment = modules.clusters.assignment
     scores["molecules"] = np.bincount(assignment[assignment >= 0], minlength=len(modules))
-    return _ordered(scores)
+    return _ordered(scores.join(support.modules) if support else scores)
 
 
 def _against_controls(

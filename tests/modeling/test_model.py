@@ -69,7 +69,7 @@ def test_measuring_next_avoids_what_is_already_known(demo_model):
     known["PPARA"] = "low"
     suggested = demo_model.query(known).measure_next(3)
     assert not set(suggested["molecule"]) & {*known, "RELA", "CXCL1", "ACTB"}
-    assert suggested["bits"].is_monotonic_decreasing
+    assert suggested["bits"].idxmax() == 0
 
 
 def test_unmeasured_molecules_follow_the_evidence(demo_model):

@@ -19,7 +19,10 @@ from dashboard.workspace import Project
 from modeling import InputError, Model
 
 LEAD = "Say what you know about a host, and see how likely each outcome is."
-BITS = "Expected information about the outcome. One bit would settle an even call."
+BITS = (
+    "The information about the outcome that each is expected to add to those above it. "
+    "One bit would settle an even call."
+)
 
 
 def layout(project: Project, query: Query) -> Component:

@@ -5,9 +5,10 @@ from typing import Any
 from dash import ClientsideFunction, Dash, Input, Output, State, set_props
 from dash.exceptions import PreventUpdate
 
-from dashboard.components.navigation import PROJECT, go, href, remember
+from dashboard.components.navigation import PROJECT, go, href, redraw, remember
 from dashboard.components.times import ANY_TIME
 from dashboard.pages.key_molecules.layout import detail
+from dashboard.pages.key_molecules.panel import ANY_LAYER
 from dashboard.session import open_project
 
 
@@ -32,6 +33,15 @@ def register(app: Dash) -> None:
         choices = {"host": host * several, "time": time * (time != ANY_TIME)}
         go(href(project_id, "key-molecules", kind=kind, state=state, **choices))
 
+    @app.callback(Input("key-layer", "value"), PROJECT, prevent_initial_call=True)
+    def choose_layer(layer: str, project_id: str) -> None:
+        project, chosen = open_project(project_id), None if layer == ANY_LAYER else layer
+        if project.can_edit:
+            project.update_settings(panel_layer=chosen)
+            redraw()
+        else:
+            go(href(project_id, "key-molecules", kind="panel", layer=chosen))
+
     @app.callback(
         Output("key-detail", "children"),
         Input("key-table", "selectedRows"),
@@ -45,4 +55,4 @@ def register(app: Dash) -> None:
         view["item"] = rows[0]["id"]
         remember(**view)
         set_props("key-view", {"data": view})
-        return detail(open_project(project_id), view["item"], view["host"], view["time"])
+        return detail(open_project(project_id), rows[0], view["host"], view["time"])

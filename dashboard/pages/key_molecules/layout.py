@@ -1,5 +1,6 @@
 """The ranking, and the panel for one of its rows."""
 
+from collections.abc import Mapping
 from typing import Any
 
 import dash_mantine_components as dmc
@@ -21,11 +22,14 @@ from dashboard.components.hosts import clock_note
 from dashboard.components.molecule_search import other_symbols
 from dashboard.components.navigation import href
 from dashboard.components.question import Question
+from dashboard.components.table import records
 from dashboard.components.times import comparable_times, time_select
 from dashboard.components.trust import chance_warning
 from dashboard.components.variable_search import describe, module_summary
 from dashboard.figures.answers import fitted_curves
 from dashboard.figures.style import colours
+from dashboard.pages.key_molecules.panel import panel_view
+from dashboard.pages.key_molecules.support import CONTROLS, FDR, LIKELY_RANK, facts, headline
 from dashboard.pages.page import Query
 from dashboard.workspace import Project
 from dashboard.workspace.module_edits import title, titles
@@ -34,6 +38,8 @@ from modeling.analysis.contrast import Contrast
 from modeling.analysis.questions import MODULE
 
 TITLE, LEAD = "Key molecules", "Which molecules and modules best tell the outcomes apart."
+PANEL_LEAD = "The fewest molecules to measure, and how well so few tell the outcomes apart."
+KINDS = ("molecules", "modules", "panel")
 SCORES = {
     "Separation": "how differently it is spread in the two outcomes; this sets the rank",
     "Sway": "how far the call moves when it alone goes from low to high",
@@ -48,7 +54,12 @@ def layout(project: Project, query: Query) -> Component:
     if guard := fit_guard(project):
         return page_frame(TITLE, LEAD, guard)
     model = project.model()
-    kind = "modules" if query.get("kind") == "modules" else "molecules"
+    kind = query["kind"] if query.get("kind") in KINDS else KINDS[0]
+    if kind == "panel":
+        body = panel_view(project, model, query.get("layer"))
+        unused = html.Div(time_select("key-time", model, None), hidden=True)
+        actions = [unused, *_choices(model, kind, None, None)]
+        return page_frame(TITLE, PANEL_LEAD, chance_warning(model), body, actions=actions)
     state = query.get("state") if query.get("state") in model.states else None
     host = query.get("host") if query.get("host") in model.variables["host"] else None
     time = query.get("time") if query.get("time") in comparable_times(model) else None
@@ -63,9 +74,8 @@ def layout(project: Project, query: Query) -> Component:
         "time": time,
         "item": next(iter(chosen), None),
     }
-    panel = (
-        detail(project, chosen[0], host, time) if chosen else html.P("This model has no modules.")
-    )
+    rows = records(ranking[ranking["id"].isin(chosen)])
+    panel = detail(project, rows[0], host, time) if rows else html.P("This model has no modules.")
     parts = [
         _table(model, ranking, kind, state, chosen),
         html.Div(panel, id="key-detail", className="card"),
@@ -81,10 +91,10 @@ def layout(project: Project, query: Query) -> Component:
 
 
 def detail(
-    project: Project, item: str, host: str | None, time: str | None
+    project: Project, row: Mapping[str, Any], host: str | None, time: str | None
 ) -> list[Component | None]:
     model, study = project.model(), project.study()
-    name, label, kind = describe(model, item)
+    name, label, kind = describe(model, row["id"])
     fitted = model.distribution(name, study, host=host, time=time)
     figure = fitted_curves(fitted, study.column("outcome"), model.labels)
     place = {"module": name.removeprefix(MODULE)} if name.startswith(MODULE) else {"molecule": name}
@@ -102,7 +112,8 @@ def detail(
     caption += ", not adjusted for load" * model.has_load + ". " + clock_note(model, time and host)
     return [
         html.Div([html.H2(label), html.P(kind, className="muted small")]),
-        graph("key-curves", figure, "levels", 290),
+        facts(model, row),
+        graph("key-curves", figure, "levels", 270),
         html.P(caption.strip(), className="muted small"),
         dmc.Group(links, gap="xs"),
     ]
@@ -127,7 +138,10 @@ def _ranking(
 
 def _choices(model: Model, kind: str, state: str | None, host: str | None) -> list[Component]:
     def select(id: str, label: str, data: Any, value: str, shown: bool) -> Component:
-        named: dict[str, Any] = {"aria-label": label, "display": None if shown else "none"}
+        named: dict[str, Any] = {
+            "aria-label": label,
+            "display": None if shown and kind != "panel" else "none",
+        }
         width = 180 if id == "key-host" else 220
         return dmc.Select(id=id, data=data, value=value, allowDeselect=False, w=width, **named)
 
@@ -136,7 +150,7 @@ def _choices(model: Model, kind: str, state: str | None, host: str | None) -> li
         for s in model.states
     ]
     hosts = model.variables["host"]
-    kinds: Any = [{"value": name, "label": name.title()} for name in ("molecules", "modules")]
+    kinds: Any = [{"value": name, "label": name.title()} for name in KINDS]
     return [
         select("key-host", "Host", hosts, host or hosts[model.reader.main_host], len(hosts) > 1),
         select("key-state", "Outcomes", contrasts, state or model.states[0], len(contrasts) > 2),
@@ -150,14 +164,15 @@ def _table(
     options = {
         "rowSelection": {"mode": "singleRow", "checkboxes": False, "enableClickSelection": True},
         "includeHiddenColumnsInQuickFilter": True,
-        **({"headerHeight": 54} if model.has_load else {}),
+        "headerHeight": 54,
+        "defaultCsvExportParams": {"allColumns": True},
     }
     grid = table(
         "key-table",
         ranking,
         f"key-{kind}",
-        _columns(model, kind, Contrast.of(model.states, state)),
-        rows=12,
+        _columns(model, ranking, kind, Contrast.of(model.states, state)),
+        rows=11,
         options=options,
         getRowId="params.data.id",
         selectedRows={"ids": chosen},
@@ -171,10 +186,12 @@ def _table(
     )
     meanings = [[html.Strong(name), f" is {text}. "] for name, text in SCORES.items()]
     about: list[Any] = [*meanings[0], *meanings[1], EQUAL_LOAD * model.has_load]
-    return card(None, search, grid, html.P(about, className="muted small"))
+    return card(None, headline(ranking, kind), search, grid, html.P(about, className="muted small"))
 
 
-def _columns(model: Model, kind: str, contrast: Contrast) -> list[dict[str, Any]]:
+def _columns(
+    model: Model, ranking: pd.DataFrame, kind: str, contrast: Contrast
+) -> list[dict[str, Any]]:
     def number(field: str, header: str, digits: str, width: int, about: str) -> dict[str, Any]:
         sizes = {"minWidth": width, "maxWidth": width + 4}
         return column(field, header, digits, headerTooltip=about, wrapHeaderText=True, **sizes) | {
@@ -214,5 +231,22 @@ def _columns(model: Model, kind: str, contrast: Contrast) -> list[dict[str, Any]
             "kl_tolerance", "Sway", ".3f", 60, "KL between P(outcome | low) and P(outcome | high)"
         ),
     ]
-    unadjusted = number("rank_unadjusted", "Rank ignoring load", ",", 76, "Not adjusted for load")
-    return columns + [unadjusted] * model.has_load
+    if "fdr" in ranking:
+        span = "d3.format(',')(params.value) + '–' + d3.format(',')(params.data.rank_high)"
+        likely = number("rank_low", "Likely rank from", ",", 72, LIKELY_RANK)
+        rate = number("fdr", "FDR", ".0%", 50, f"False discovery rate. {FDR}")
+        columns[-1]["hide"] = (
+            model.has_load and "layer" in ranking and len(model.molecules.by_layer) > 1
+        )
+        columns += [
+            rate | {"valueFormatter": {"function": "chance(params.value)"}},
+            likely | {"valueFormatter": {"function": span}},
+            column("rank_high", "Likely rank to", hide=True),
+        ]
+    unadjusted = number("rank_unadjusted", "Rank ignoring load", ",", 70, "Not adjusted for load")
+    changes = [
+        column(name, f"{name.removesuffix(CONTROLS)} against controls", hide=True)
+        for name in ranking.columns
+        if name.endswith(CONTROLS)
+    ]
+    return columns + [unadjusted] * model.has_load + changes

@@ -6,7 +6,7 @@ from numpy.testing import assert_allclose
 from scipy import integrate, stats
 
 from modeling.analysis.contrast import Contrast
-from modeling.analysis.information import mutual_information
+from modeling.analysis.information import NOISE, expected_information
 from modeling.analysis.perturbation import Change, Profile, perturb, screen, without
 from modeling.analysis.ranking import marginals
 from modeling.inference.posterior import Evidence, infer
@@ -114,11 +114,12 @@ def test_the_screen_equals_cutting_each_edge_and_scoring_densely(structure, mode
 
 
 def test_information_equals_numerical_integration():
-    prior, means, variances = np.array([0.3, 0.7]), np.array([0.0, 1.5]), np.array([1.0, 1.4])
+    prior, means = np.array([0.3, 0.7]), np.array([0.0, 1.5])
 
     def integrand(x):
-        each = stats.norm.pdf(x, means, np.sqrt(variances))
+        each = stats.norm.pdf(x, means)
         return prior @ (each * np.log2(each / (prior @ each)))
 
-    bits = mutual_information(prior, means[:, None], variances[:, None])
-    assert bits[0] == pytest.approx(integrate.quad(integrand, -12, 12)[0], abs=1e-4)
+    beliefs = np.tile(prior, (2, len(NOISE), 1))
+    bits = expected_information(prior, beliefs, means[:, None], NOISE)[1]
+    assert bits[0] == pytest.approx(integrate.quad(integrand, -12, 12)[0], abs=2e-3)
