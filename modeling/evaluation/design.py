@@ -13,6 +13,7 @@ from modeling.evaluation.splits import groups_of
 from modeling.inference.discrete import HOST, OUTCOME
 from modeling.inputs import fit_inputs
 from modeling.learning.engine import Settings
+from modeling.learning.folds import can_calibrate
 from modeling.learning.pipeline import check_outcomes
 from modeling.learning.training import Training
 from modeling.study import Study
@@ -61,15 +62,9 @@ class Design:
         )
         return table[held & sheet.labelled & (sheet.codes[HOST] == sheet.target)]
 
-    def to_shuffle(self, folds: list[np.ndarray]) -> Training:
-        """The training samples, in the groups that trade outcomes."""
-        sheet, groups = self.training.sheet, self.groups[self.rows]
-        # Cages within a held-out cohort still go together.
-        if len(np.unique(groups)) > len(folds) or _straddles(sheet.groups, folds):
-            sheet = replace(sheet, groups=groups)
-        if any(pd.Series(sheet.times[sheet.labelled & ~held]).nunique() < 2 for held in folds):
-            sheet = replace(sheet, times=sheet.times * np.nan, clock=None)
-        return replace(self.training, sheet=sheet)
+    def can_calibrate_without(self, held: np.ndarray) -> bool:
+        rest = self.training.sheet.select(~held)
+        return any(can_calibrate(rest.of_host(host)) for host in range(len(rest.states[HOST])))
 
     def describe(self, folds: int, repeats: int) -> list[str]:
         sheet = self.training.sheet
@@ -83,10 +78,6 @@ class Design:
             f"{self.settings.seed}). Each fold was called by a model fitted and calibrated "
             "without it. Each subject counts once."
         ]
-
-
-def _straddles(groups: np.ndarray, folds: list[np.ndarray]) -> bool:
-    return any(np.isin(groups[held], groups[~held]).any() for held in folds)
 
 
 def design_of(study: Study | Sequence[Study], settings: Settings, group: str | None) -> Design:

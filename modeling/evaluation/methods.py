@@ -14,8 +14,9 @@ from modeling.evaluation.fold import Fold
 from modeling.evaluation.result import PRODUCT, RIVAL, VARIANT
 from modeling.inference.discrete import HOST
 from modeling.learning.engine import STRUCTURES, Settings
-from modeling.learning.pipeline import calibrate_hosts
+from modeling.learning.pipeline import Learned, calibrate_hosts
 from modeling.learning.training import Training
+from modeling.learning.trials import Choice, Trial
 from modeling.molecules import Molecules
 from modeling.study import Study
 from modeling.study.cases import Cases
@@ -80,7 +81,10 @@ def _with(fold: Fold, **settings: object) -> np.ndarray:
 
 def _without_edges(fold: Fold) -> np.ndarray:
     bare = replace(fold, edges=fold.edges[:0])
-    return bare.calls(bare.learn(fold.product.training, fold.product.starts))
+    own = bare.learn(fold.product.training, fold.product.starts)
+    # Small sets of molecules vouch for a signal too, and edges have little say in those.
+    trials = [theirs | ours for theirs, ours in zip(fold.product.trials, own.trials, strict=True)]
+    return bare.calls(_recalibrated(own, trials))
 
 
 def _without_signatures(fold: Fold) -> np.ndarray:
@@ -88,9 +92,13 @@ def _without_signatures(fold: Fold) -> np.ndarray:
     trials = [
         {key: replace(t, votes=0 * t.votes) for key, t in own.items()} for own in learned.trials
     ]
-    calibrations = calibrate_hosts(trials, learned.training, engine.borrowing.sharing)
     engine = replace(engine, predictor=replace(engine.predictor, signatures=None))
-    return fold.calls(replace(learned, engine=engine, calibrations=calibrations))
+    return fold.calls(_recalibrated(replace(learned, engine=engine), trials))
+
+
+def _recalibrated(learned: Learned, trials: list[dict[tuple[str, Choice], Trial]]) -> Learned:
+    calibrations = calibrate_hosts(trials, learned.training, learned.engine.borrowing.sharing)
+    return replace(learned, calibrations=calibrations, trials=trials)
 
 
 def _layer_alone(layer: str, fold: Fold) -> np.ndarray:

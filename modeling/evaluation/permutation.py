@@ -1,19 +1,20 @@
 """How often shuffled outcomes look as predictable as the real ones.
 
-Outcomes move only within a fold. Every fit then keeps its mix of outcomes, so that the real labels,
-by which the folds were balanced, have no head start over the shuffled ones.
+The test has folds of its own, dealt without regard to outcomes: folds balanced on the real labels
+would give those a head start over the shuffled ones.
 """
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
 
-from modeling.evaluation.result import Permutations
+from modeling.evaluation.result import TIE, Permutations
 from modeling.inference.discrete import HOST, OUTCOME
 from modeling.inference.signatures import KINDS
 from modeling.inference.temperature import COURSE, bend_for, question
 from modeling.learning.engine import QUICK_ROUNDS, STRUCTURES, Settings
+from modeling.learning.folds import FOLDS
 from modeling.learning.judging import Judge
 from modeling.learning.markers import with_lone_markers
 from modeling.learning.modules import find_clusters
@@ -24,15 +25,48 @@ from modeling.learning.trials import Trials, try_samples
 from modeling.study.coding import Sheet
 
 
-def shuffles(sheet: Sheet, folds: list[np.ndarray], count: int, seed: int) -> np.ndarray:
-    """The real outcomes, then a row for each shuffle of the target's.
+@dataclass(frozen=True, eq=False)
+class Shuffled:
+    training: Training
+    folds: list[np.ndarray]
+    labels: np.ndarray  # the real outcomes, then a row for each shuffle of the target's
 
-    Whole groups trade outcomes, and the subjects of a group trade among themselves.
-    """
-    rng, real = np.random.default_rng([seed, 1]), sheet.codes[OUTCOME]
-    visits, labels = np.argsort(sheet.times, kind="stable"), np.tile(real, (1 + count, 1))
-    for held in folds:
-        rows = visits[(held & sheet.labelled & (sheet.codes[HOST] == sheet.target))[visits]]
+    @classmethod
+    def of(cls, training: Training, groups: np.ndarray, count: int, seed: int) -> "Shuffled":
+        """`groups` are held out whole."""
+        sheet, rng = training.sheet, np.random.default_rng([seed, 1])
+        scored = sheet.labelled & (sheet.codes[HOST] == sheet.target)
+        dealt = rng.permutation(np.unique(groups[scored]))
+        folds = [np.isin(groups, dealt[fold::FOLDS]) for fold in range(min(FOLDS, len(dealt)))]
+        if any(pd.Series(sheet.times[sheet.labelled & ~held]).nunique() < 2 for held in folds):
+            sheet = replace(sheet, times=sheet.times * np.nan, clock=None)
+        mixed = all(np.ptp(sheet.codes[OUTCOME][held & scored]) for held in folds)
+        if len(dealt) <= FOLDS and mixed:  # a few cohorts: each keeps its own outcomes
+            blocks = [held & scored for held in folds]
+        else:
+            blocks, sheet = [scored], replace(sheet, groups=groups)
+        return cls(replace(training, sheet=sheet), folds, shuffles(sheet, blocks, count, rng))
+
+    def result(self, by_fold: list[list[Trials]]) -> Permutations:
+        """From each fold's `try_labels`."""
+        real, *shuffled = (
+            _signal(list(tried), _labelled(self.training.sheet, outcomes))
+            for outcomes, *tried in zip(self.labels, *by_fold, strict=True)
+        )
+        splits = np.array([pd.factorize(outcomes)[0] for outcomes in self.labels])
+        as_good = np.array(shuffled) >= real - TIE
+        unchanged = (splits[1:] == splits[0]).all(axis=1) & as_good
+        return Permutations(real, np.array(shuffled), int(unchanged.sum()))
+
+
+def shuffles(
+    sheet: Sheet, blocks: list[np.ndarray], count: int, rng: np.random.Generator
+) -> np.ndarray:
+    """In each block, whole groups trade outcomes, and a group's subjects trade among themselves."""
+    real, visits = sheet.codes[OUTCOME], np.argsort(sheet.times, kind="stable")
+    labels = np.tile(real, (1 + count, 1))
+    for block in blocks:
+        rows = visits[block[visits]]
         groups = [_split(own, sheet.subjects) for own in _split(rows, sheet.groups)]
         for shuffled in labels[1:]:
             for takers, giver in zip(groups, rng.permutation(len(groups)), strict=True):
@@ -51,8 +85,8 @@ def try_labels(
     training: Training,
     edges: pd.DataFrame,
     settings: Settings,
-    held: np.ndarray,
     labels: np.ndarray,
+    held: np.ndarray,
 ) -> list[Trials]:
     """The held samples' scores from a fit to each row of labels.
 
@@ -75,15 +109,6 @@ def try_labels(
         engine = fit_uncalibrated(rest, edges, settings, QUICK_ROUNDS, start)
         tried.append(score(engine, whole, rows, np.random.default_rng(settings.seed)))
     return tried
-
-
-def permutations(sheet: Sheet, labels: np.ndarray, by_fold: list[list[Trials]]) -> Permutations:
-    signals = [
-        _signal(list(tried), _labelled(sheet, outcomes))
-        for outcomes, *tried in zip(labels, *by_fold, strict=True)
-    ]
-    unchanged = int((labels[1:] == labels[0]).all(axis=1).sum())
-    return Permutations(signals[0], np.array(signals[1:]), unchanged)
 
 
 def _labelled(sheet: Sheet, outcomes: np.ndarray) -> Sheet:

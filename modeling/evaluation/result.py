@@ -14,19 +14,23 @@ from modeling.wording import count, examples
 
 PRODUCT, RIVAL, VARIANT = "crom3top", "rival", "variant"
 BETTER, WORSE, NOISE = "better", "worse", "within noise"
-LEVEL = 0.05
+LEVEL, TIE = 0.05, 1e-6
 CONFIDENCE = 0.99  # for each difference, since a dozen are looked at together
+TOO_SMALL = (
+    "The model did no better than chance, but this study is too small to test it fairly: with a "
+    "fold held out, too few subjects or groups are left to calibrate on."
+)
 
 
 @dataclass(frozen=True, eq=False)
 class Permutations:
     real: float  # the evidence of a signal in held-out scores, as a log Bayes factor
     shuffled: np.ndarray
-    unchanged: int  # shuffles that came out as the real outcomes
+    unchanged: int  # shuffles that split the subjects as the real outcomes do
 
     @property
     def as_good(self) -> int:
-        return int((self.shuffled >= self.real - 1e-9).sum())
+        return int((self.shuffled >= self.real - TIE).sum())
 
     @property
     def p(self) -> float:
@@ -40,10 +44,9 @@ class Permutations:
     @property
     def sentence(self) -> str:
         limit = ", the smallest that these shuffles can show" * (self.p <= self.least)
-        few = " That is too coarse to rule out luck." * (self.p <= self.least > LEVEL)
         return (
             f"Fitted again to shuffled outcomes, it did as well in {self.as_good} of "
-            f"{count(len(self.shuffled), 'shuffle')} (p = {self.p:.2g}{limit}).{few}"
+            f"{count(len(self.shuffled), 'shuffle')} (p = {self.p:.2g}{limit})."
         )
 
 
@@ -56,6 +59,7 @@ class Evaluation:
     methods: pd.DataFrame  # method, label, kind
     calls: pd.DataFrame  # method, repeat, fold, sample, subject, group, outcome, p_<state>
     permutations: Permutations | None
+    too_small: bool  # a fold left too few groups to calibrate on
     notes: tuple[str, ...]  # what was run, as sentences
 
     def calls_of(self, method: str = PRODUCT) -> pd.DataFrame:
@@ -81,10 +85,14 @@ class Evaluation:
         said = self.accuracy.sentence
         if self.unit != "subject":
             said = said.replace("it had not seen", f"from a {self.unit} it had not seen", 1)
-        if self.accuracy.beats_chance and self._could_be_luck:
-            luck = "but shuffled outcomes can do as well, so it may be no better than chance."
-            return f"{said.removesuffix('.')}, {luck}"
-        return said
+        if self.too_small and not self.accuracy.beats_chance:
+            return TOO_SMALL
+        if not self.accuracy.beats_chance or not self.permutations or self.permutations.p <= LEVEL:
+            return said
+        doubt = "there were too few subjects, groups or shuffles to rule out luck"
+        if self._could_be_luck:
+            doubt = "shuffled outcomes can do as well, so it may be no better than chance"
+        return f"{said.removesuffix('.')}, but {doubt}."
 
     @cached_property
     def table(self) -> pd.DataFrame:

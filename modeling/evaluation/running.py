@@ -12,10 +12,11 @@ import pandas as pd
 from threadpoolctl import threadpool_limits
 
 from modeling.errors import InputError
-from modeling.evaluation import PERMUTATIONS, REPEATS, permutation
+from modeling.evaluation import PERMUTATIONS, REPEATS
 from modeling.evaluation.design import Design, design_of
 from modeling.evaluation.fold import edges_for
 from modeling.evaluation.methods import Method, methods_for
+from modeling.evaluation.permutation import Shuffled, try_labels
 from modeling.evaluation.result import PRODUCT, Evaluation
 from modeling.evaluation.splits import splits
 from modeling.inference.discrete import OUTCOME
@@ -60,14 +61,15 @@ def evaluate(
     training, sheet = design.training, design.training.sheet
     own_edges = edges_for(design.edges, training, design.settings)
     chosen = _chosen(methods_for(training, own_edges, design.settings, design.timed), methods)
-    dealt = splits(replace(sheet, groups=design.groups[design.rows]), design.unit, repeats, seed)
+    groups = design.groups[design.rows]
+    dealt = splits(replace(sheet, groups=groups), design.unit, repeats, seed)
     folds = [(r, f, held) for r, own in enumerate(dealt, 1) for f, held in enumerate(own, 1)]
     tasks: list[Callable[[], Any]] = [partial(_call, design, held, chosen) for *_, held in folds]
     if permutations:
-        shuffled = design.to_shuffle(dealt[0])
-        labels = permutation.shuffles(shuffled.sheet, dealt[0], permutations, seed)
-        fixed = shuffled, edges_for(own_edges, shuffled, design.settings), design.settings
-        tasks += [partial(permutation.try_labels, *fixed, held, labels) for held in dealt[0]]
+        shuffled = Shuffled.of(training, groups, permutations, seed)
+        edges = edges_for(own_edges, shuffled.training, design.settings)
+        refit = partial(try_labels, shuffled.training, edges, design.settings, shuffled.labels)
+        tasks += [partial(refit, held) for held in shuffled.folds]
     results = _run(tasks, len(folds), progress, executor)
     called, tried = results[: len(folds)], results[len(folds) :]
     failed = {name: why for own in called for name, why in own.items() if isinstance(why, str)}
@@ -86,7 +88,8 @@ def evaluate(
             [(name, m.label, m.kind) for name, m in kept.items()], None, ["method", "label", "kind"]
         ),
         pd.concat(calls, ignore_index=True),
-        permutation.permutations(shuffled.sheet, labels, tried) if permutations else None,
+        shuffled.result(tried) if permutations else None,
+        not all(design.can_calibrate_without(held) for *_, held in folds),
         (
             *design.describe(len(dealt[0]), len(dealt)),
             *(f"“{chosen[name].label}” could not be run. {why}" for name, why in failed.items()),
