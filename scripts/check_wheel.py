@@ -14,6 +14,7 @@ SHIPPED = {
     "assets": "dashboard/assets",
     "demo_data": "dashboard/demo_data",
     "modeling/knowledge/string": "modeling/knowledge/string",
+    "modeling/knowledge/reactome": "modeling/knowledge/reactome",
     "modeling/knowledge/ncbi": "modeling/knowledge/ncbi",
 }
 SECONDS_TO_START = 60
