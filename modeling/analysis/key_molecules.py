@@ -107,4 +107,11 @@ def _scores(
 
 
 def _ordered(table: pd.DataFrame) -> pd.DataFrame:
-    return table.sort_values("kl_expression", ascending=False, kind="stable", ignore_index=True)
+    """The rate breaks ties, as among the molecules in which the model sees no difference."""
+    if "fdr" in table:
+        table = table.sort_values("fdr", kind="stable")
+    table = table.sort_values("kl_expression", ascending=False, kind="stable", ignore_index=True)
+    if "fdr" in table:  # a likely range must hold the rank that is shown
+        table["rank_low"] = np.minimum(table["rank_low"], table.index + 1)
+        table["rank_high"] = np.maximum(table["rank_high"], table.index + 1)
+    return table

@@ -64,11 +64,9 @@ def _scores(engine: Engine, contrast: Contrast, of_modules: bool) -> np.ndarray:
 
 
 def rank_ranges(scores: np.ndarray, wobbles: np.ndarray) -> np.ndarray:
-    """(Best, worst) × items: the ranks in 90% of resamples, widened to hold the real one."""
+    """(Best, worst) × items: the ranks in 90% of resamples."""
     order = np.argsort(-np.abs(scores + wobbles).astype(np.float32), axis=1)
     ranks = np.empty(order.shape, np.int32)
     np.put_along_axis(ranks, order, np.arange(1, len(scores) + 1), axis=1)
     ends = np.round(np.array(INTERVAL) * (len(ranks) - 1)).astype(int)
-    low, high = np.sort(ranks.T, axis=1)[:, ends].T
-    real = np.argsort(np.argsort(-np.abs(scores), kind="stable")) + 1
-    return np.array([np.minimum(low, real), np.maximum(high, real)])
+    return np.sort(ranks.T, axis=1)[:, ends].T

@@ -210,10 +210,13 @@ def _columns(
             column("leaders", "Led by", flex=3),
         ]
     else:
+        # With the load's column too there is no room; the detail panel names the layer.
+        layer = column("layer", "Layer", flex=2, minWidth=88, hide=model.has_load)
+        widest = 200 if titles(model.modules) else 70
         names = [
-            column("molecule", "Molecule", flex=3, minWidth=100),
-            *[column("layer", "Layer", flex=2, minWidth=100)] * (len(model.molecules.by_layer) > 1),
-            column("module", "Module", minWidth=64, maxWidth=130 if titles(model.modules) else 70),
+            column("molecule", "Molecule", flex=3),
+            *[layer] * (len(model.molecules.by_layer) > 1),
+            column("module", "Module", flex=3, minWidth=62, maxWidth=widest),
             *[column("symbols", "Other symbols", hide=True)] * bool(other_symbols(model)),
         ]
     columns = [
@@ -233,15 +236,12 @@ def _columns(
     ]
     if "fdr" in ranking:
         span = "d3.format(',')(params.value) + '–' + d3.format(',')(params.data.rank_high)"
-        likely = number("rank_low", "Likely rank from", ",", 72, LIKELY_RANK)
-        rate = number("fdr", "FDR", ".0%", 50, f"False discovery rate. {FDR}")
-        columns[-1]["hide"] = (
-            model.has_load and "layer" in ranking and len(model.molecules.by_layer) > 1
-        )
+        likely = number("rank_low", "Likely rank", ",", 72, LIKELY_RANK)
+        rate = number("fdr", "FDR", ".2~p", 52, f"False discovery rate. {FDR}")
         columns += [
-            rate | {"valueFormatter": {"function": "chance(params.value)"}},
+            rate,
             likely | {"valueFormatter": {"function": span}},
-            column("rank_high", "Likely rank to", hide=True),
+            column("rank_high", "Likely rank, up to", hide=True),
         ]
     unadjusted = number("rank_unadjusted", "Rank ignoring load", ",", 70, "Not adjusted for load")
     changes = [

@@ -24,7 +24,11 @@ def headline(ranking: pd.DataFrame, kind: str) -> Component:
     """How many pass, or why that is not said."""
     rate = hint("false discovery rate", FDR)
     if "fdr" not in ranking:
-        words: list[Any] = ["This ranking has no ", rate, ": that is for the target host, over all times."]
+        words: list[Any] = [
+            "This ranking has no ",
+            rate,
+            ": that is for the target host, over all times.",
+        ]
         return html.Div(words, id="key-passing", className="muted")
     count = int((ranking["fdr"] <= FALSE_DISCOVERY).sum())
     passing = f"{count:,} of {len(ranking):,} {kind}" if count else f"None of the {kind}"

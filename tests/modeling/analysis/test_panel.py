@@ -27,9 +27,9 @@ def study_of(layers, ill):
 
 @pytest.fixture(scope="module")
 def study() -> Study:
-    """Twelve near copies of one signal, a weaker lone marker, and a layer of noise."""
+    """Twelve near copies of one signal, a lone marker, and a layer of noise."""
     rng, ill = np.random.default_rng(0), np.arange(100) % 2
-    shared = rng.normal(size=100) + 2 * ill
+    shared = rng.normal(size=100) + 1.3 * ill
     genes = {f"copy{i}": shared + rng.normal(0, 0.2, 100) for i in range(12)}
     genes["lone"] = rng.normal(size=100) + 1.6 * ill
     genes |= {f"gene{i}": rng.normal(size=100) for i in range(20)}
