@@ -6,6 +6,8 @@ from typing import TYPE_CHECKING, Any
 from modeling.errors import InputError
 
 if TYPE_CHECKING:
+    from modeling.analysis.panel import design_panel
+    from modeling.analysis.pathways import enrich
     from modeling.analysis.tolerance import derive_outcomes
     from modeling.evaluation.result import Evaluation, load_evaluation
     from modeling.evaluation.running import evaluate
@@ -20,6 +22,8 @@ if TYPE_CHECKING:
 
 # Imported on first use, so that the command line starts without waiting for SciPy.
 _HOMES = {
+    "analysis.panel": ["design_panel"],
+    "analysis.pathways": ["enrich"],
     "analysis.tolerance": ["derive_outcomes"],
     "evaluation.result": ["Evaluation", "load_evaluation"],
     "evaluation.running": ["evaluate"],
@@ -41,7 +45,9 @@ __all__ = [
     "Study",
     "demo_study",
     "derive_outcomes",
+    "design_panel",
     "discover_modules",
+    "enrich",
     "evaluate",
     "fit",
     "join_studies",

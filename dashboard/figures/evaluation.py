@@ -136,4 +136,5 @@ def _square(traces: list[Any], table: pd.DataFrame, x: str, y: str, y_of_one: st
         yaxis={"title": y if others else y_of_one.format(plain(clipped(first, 20))), **SHARES},
         shapes=[diagonal | {"line": {"color": GREY, "dash": "dot", "width": 1}}],
         showlegend=bool(others),
+        margin_r=18,
     )

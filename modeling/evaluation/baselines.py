@@ -13,7 +13,7 @@ from modeling.learning.folds import held_out_rows
 from modeling.study.coding import Sheet
 
 LEAST = 0.005  # no outcome is ruled out, or one miss would decide the log loss
-TREES, TREES_TO_TUNE = 300, 60
+TREES, TREES_TO_TUNE = 250, 40
 _LIBLINEAR = Lock()  # it has one random generator for all threads
 
 

@@ -63,6 +63,8 @@ def methods_for(
     for name, label in STRUCTURE_NAMES.items():
         if name != settings.structure:
             variants[name] = label, partial(_with, structure=name, moves={})
+    if len(training.hosts) == 1 and {"b1", "b2"} <= variants.keys():
+        variants["b2"] = STRUCTURE_NAMES["b2"], variants["b1"][1]  # the same model
     variants["b0_random_projection"] = "B0 on a random projection", partial(_projected, False)
     variants["b0_pca"] = "B0 on principal components", partial(_projected, True)
     layers = dict.fromkeys(training.molecules.layers[i] for i in training.measured(sheet.target))

@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import Executor, ThreadPoolExecutor, as_completed
 from contextlib import nullcontext
 from dataclasses import replace
-from functools import partial
+from functools import cache, partial
 from typing import Any
 
 import numpy as np
@@ -87,7 +87,7 @@ def evaluate(
         pd.DataFrame(
             [(name, m.label, m.kind) for name, m in kept.items()], None, ["method", "label", "kind"]
         ),
-        pd.concat(calls, ignore_index=True),
+        pd.concat(calls).sort_index(kind="stable", ignore_index=True),
         shuffled.result(tried) if permutations else None,
         not all(design.can_calibrate_without(held) for *_, held in folds),
         (
@@ -113,9 +113,10 @@ def _call(
     fold, truth = design.fold(held), design.truth(held)
     columns = [f"p_{state}" for state in fold.states]
     called: dict[str, pd.DataFrame | str] = {}
+    once = cache(lambda calls: calls(fold))
     for name, method in methods.items():
         try:
-            given = pd.DataFrame(method.calls(fold), fold.test.samples.index, columns)
+            given = pd.DataFrame(once(method.calls), fold.test.samples.index, columns)
             called[name] = truth.join(given, on="sample")
         except InputError as error:
             if name == PRODUCT:

@@ -69,7 +69,7 @@ def register(app: Dash) -> None:
     )
     def evaluate(_: int, column: str | None, project_id: str) -> None:
         if clicked():
-            open_project(project_id).start_evaluation(column or None)
+            open_project(project_id).start_evaluation(column)
             redraw()
 
 

@@ -66,7 +66,7 @@ def _held_out(project: Project, locked: bool) -> Component | None:
     columns = [name for name in group_columns(study) if name not in barred]
     if not columns:
         return None
-    first = {"value": "", "label": "The sheet's holdout groups" if grouped else "Subjects"}
+    first = {"value": usual, "label": "The sheet's holdout groups" if grouped else "Subjects"}
     choices: Any = [first, *({"value": name, "label": name} for name in columns)]
     chosen = project.settings.held_out
     return dmc.Select(
@@ -74,7 +74,7 @@ def _held_out(project: Project, locked: bool) -> Component | None:
         label="Hold out whole",
         description=HELD_OUT,
         data=choices,
-        value=chosen if chosen in columns else "",
+        value=chosen if chosen in columns else usual,
         allowDeselect=False,
         disabled=locked,
         styles={"wrapper": {"maxWidth": 360}},
