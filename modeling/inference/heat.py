@@ -94,13 +94,14 @@ def temperatures(
         best = np.partition(gaps, -len(measured))[-len(measured) :].mean()
         usual = gaps.sum() / max((gaps > 0).sum(), 1)
         selected = (gaps[measured].mean() - usual) / max(best - usual, 1e-12)
-    draws = curve.at(len(measured) + MOLECULES_A_MODULE * modules, float(np.clip(selected, 0, 1)))
-    for name, whole in curve.layers.items():
+    size, selected = len(measured) + MOLECULES_A_MODULE * modules, float(np.clip(selected, 0, 1))
+    draws = [own.at(size, selected) for own in (curve, curve.votes)]
+    for name in curve.layers:
         members = predictor.molecules.by_layer[name]
         inside = ((members[0] <= measured) & (measured <= members[-1])).sum()
         if inside >= max(0.95 * len(measured), 0.5 * len(members)):
-            draws = whole
-    return np.array([curve.load, draws, curve.votes])[..., None]
+            draws = [own.layers[name] for own in (curve, curve.votes)]
+    return np.array([curve.load, *draws])[..., None]
 
 
 def mix_of(curve: Curve | None) -> np.ndarray:

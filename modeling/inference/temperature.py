@@ -16,16 +16,13 @@ COURSE = "outcome over time"  # the target of questions that give a time
 
 
 @dataclass(frozen=True, eq=False)
-class Curve:
-    """Temperatures by the number of molecules given, for one kind of question."""
+class BySize:
+    """Temperatures by the number of molecules given."""
 
     sizes: np.ndarray
     random: np.ndarray  # sizes × DRAWS, for molecules chosen blindly
     top: np.ndarray  # sizes × DRAWS, for the molecules that differ most between states
     layers: dict[str, np.ndarray]  # DRAWS, for one whole layer
-    load: np.ndarray  # DRAWS
-    mix: np.ndarray  # kinds; what each signature's vote is worth, in log-odds
-    votes: np.ndarray  # DRAWS; multiples of that
 
     def at(self, size: float, selected: float) -> np.ndarray:
         """Temperatures for `size` molecules, chosen from blindly (0) to as the very best (1)."""
@@ -33,6 +30,15 @@ class Curve:
         place = np.interp(np.log(max(size, 1)), np.log(self.sizes), np.arange(len(self.sizes)))
         below, share = int(place), place % 1
         return table[below] ** (1 - share) * table[int(np.ceil(place))] ** share
+
+
+@dataclass(frozen=True, eq=False)
+class Curve(BySize):
+    """The network's temperatures for one kind of question, and those of what speaks beside it."""
+
+    load: np.ndarray  # DRAWS
+    mix: np.ndarray  # kinds; what each signature's vote is worth, in log-odds, with all molecules
+    votes: BySize  # multiples of that
 
 
 @dataclass(frozen=True, eq=False)

@@ -73,7 +73,7 @@ class Verdict:
         """Measured × outcomes: the votes that the first sample gains as each rises by one."""
         if (signatures := self.predictor.signatures) is None:
             return np.zeros((len(self.batch.measured), self.scores.prior.shape[1]))
-        return np.tensordot(self.mixes[0], signatures.weights[..., self.batch.measured], 1).T
+        return np.tensordot(self.mixes[0], signatures.weights(self.batch.measured), 1).T
 
     @cached_property
     def probabilities(self) -> np.ndarray:

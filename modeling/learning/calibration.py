@@ -13,7 +13,7 @@ import pandas as pd
 from modeling.inference.discrete import OUTCOME
 from modeling.inference.posterior import log_sum
 from modeling.inference.signatures import KINDS
-from modeling.inference.temperature import COURSE, Calibration, Curve, bend_for, tempered
+from modeling.inference.temperature import COURSE, BySize, Calibration, Curve, bend_for, tempered
 from modeling.learning.judging import Judge
 from modeling.learning.training import Training
 from modeling.learning.trials import Choice, Trial
@@ -96,18 +96,29 @@ def _curve(
     of_load = judge.temperatures(np.zeros(len(KINDS)))
     load = of_load.draws(of_load.support)
     judges = {c: Judge(trial, sheet, target, load.mean(), bend) for c, trial in trials.items()}
-    mix, whole = judges["random", sizes[-1]].signatures()
-    fits = {choice: judge.temperatures(mix) for choice, judge in judges.items()}
-    strong = [whole.support, *(fit.support for c, fit in fits.items() if c[0] != "random")]
+    complete = ("random", sizes[-1])
+    mix, whole = judges[complete].signatures()
+    worths = {c: (1.0, whole) if c == complete else j.worth(mix) for c, j in judges.items()}
+    strong = [fit.support for c, (_, fit) in worths.items() if c[0] != "random" or c == complete]
     support = float(log_sum(np.array(strong), 0) - np.log(len(strong))) + head_start
-    draws = {choice: fit.draws(support) for choice, fit in fits.items()}
+    network, votes = {}, {}
+    for choice, (worth, together) in worths.items():
+        # A layer must earn its own temperature: the signal may all be in the others.
+        own = together.support if choice[0] == "layer" else support
+        network[choice] = judges[choice].temperatures(worth * mix).draws(own)
+        votes[choice] = worth * together.draws(own)
+    return Curve(*_by_size(network, sizes), load, mix, BySize(*_by_size(votes, sizes)))
+
+
+def _by_size(
+    draws: dict[Choice, np.ndarray], sizes: list[int]
+) -> tuple[np.ndarray, np.ndarray, np.ndarray, dict[str, np.ndarray]]:
     random, top = (
         np.array([draws.get((kind, size), draws["random", sizes[-1]]) for size in sizes])
         for kind in ("random", "top")
     )
-    # A layer must earn its own temperature: the signal may all be in the others.
-    layers = {str(c[1]): fit.draws(fit.support) for c, fit in fits.items() if c[0] == "layer"}
-    return Curve(np.array(sizes), random, top, layers, load, mix, whole.draws(support))
+    layers = {str(name): own for (kind, name), own in draws.items() if kind == "layer"}
+    return np.array(sizes), random, top, layers
 
 
 def _usual_misfit(trials: dict[tuple[str, Choice], Trial], size: int) -> float:

@@ -16,8 +16,6 @@ GRID = (np.arange(32) + 0.5) / 32
 HOTTEST = 1.25  # a little over 1, since shrinkage can leave a good model timid
 STEEPEST = 10.0  # log-odds, before bending, that a typical score may be worth
 LOUDEST = 50.0  # log-odds for a whole vote, so that rounding error is never amplified
-# The network's share of a call, then each signature's, in quarters.
-SHARES = np.array([s for s in product(range(5), repeat=1 + len(KINDS)) if sum(s) == 4]) / 4
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,8 +27,13 @@ class Likelihood:
 
     @property
     def support(self) -> float:
-        """The log Bayes factor for there being any signal."""
-        return float(log_sum(self.logs, 0) - np.log(len(self.logs)))
+        """The log Bayes factor for there being any signal.
+
+        It is halved where positive: folds train on each other, so a chance likeness between two
+        subjects is counted once for each.
+        """
+        support = float(log_sum(self.logs, 0) - np.log(len(self.logs)))
+        return min(support, support / 2)
 
     def draws(self, support: float) -> np.ndarray:
         """Equally likely temperatures, zero among them as far as `support` leaves room."""
@@ -56,17 +59,24 @@ class Judge:
         return Likelihood(grid, self._logs(grid, (mix @ self.trial.votes)[None]))
 
     def signatures(self) -> tuple[np.ndarray, Likelihood]:
-        """Their posterior mean mix, and how well the whole call did at each multiple of it.
+        """Their posterior mean mix, and how well the whole call did at each multiple of it."""
+        return self._shared(self.trial.votes, LOUDEST)
 
-        Every sharing between network and signatures counts as far as it did well. Picking the best
-        one would follow noise.
-        """
-        votes = self.trial.votes
+    def worth(self, mix: np.ndarray) -> tuple[float, Likelihood]:
+        """The same for one multiple of a mix. Fewer molecules never vote louder than all."""
+        worth, whole = self._shared((mix @ self.trial.votes)[:, None], HOTTEST)
+        return worth[0], whole
+
+    def _shared(self, votes: np.ndarray, loudest: float) -> tuple[np.ndarray, Likelihood]:
+        """Every sharing of the call between the network and the votes, in quarters, counts as far
+        as it did well. Picking the best one would follow noise."""
+        kinds = votes.shape[1]
         if not votes.any():
-            return np.zeros(len(KINDS)), self.temperatures(np.zeros(len(KINDS)))
+            return np.zeros(kinds), self.temperatures(np.zeros(len(KINDS)))
         parts = np.array([self._gains, *votes.swapaxes(0, 1)])
-        worths = SHARES / [self._typical(part) for part in parts]
-        limits, logs = np.array([HOTTEST, *[LOUDEST] * len(KINDS)]), []
+        shares = np.array([s for s in product(range(5), repeat=1 + kinds) if sum(s) == 4])
+        worths = shares / [self._typical(part) for part in parts]
+        limits, logs = np.array([HOTTEST, *[loudest] * kinds]), []
         for worth in worths:
             worth *= STEEPEST / self._typical(np.tensordot(worth, parts, 1))
             worth /= max(1, (worth / limits).max())

@@ -1,4 +1,4 @@
-"""Fitting the signatures: two ridge regressions of the outcome on all molecules.
+"""The sums behind the signatures: two ridge regressions of the outcome on the molecules.
 
 The broad one treats molecules alike. The focused one first scales each by its F statistic, which
 leaves the few best to decide, much as a lasso would, but steadily.
@@ -15,6 +15,7 @@ from modeling.learning.training import Training
 
 # Penalties, as shares of an independent subject's squared distance from the average.
 BROAD, FOCUSED = 0.15, 0.3
+MOST_COMPONENTS = 100
 
 
 def fit_signatures(training: Training) -> Signatures | None:
@@ -33,17 +34,18 @@ def fit_signatures(training: Training) -> Signatures | None:
     values, outcomes = values - course @ usual, outcomes - course @ to_means @ outcomes
     strength = f_test(values.T, outcomes.T, sheet).statistic
     subjects = sheet.count(sheet.units).sum()
-    fitted, errors, targets = [], [], outcomes * root
-    for scale, penalty in [(1, BROAD), (strength, FOCUSED)]:
-        influence = scale * _ridge(values * root * scale, penalty / subjects)
-        fitted.append(targets.T @ influence)
-        errors.append(np.square(targets).sum(axis=1) @ influence**2 / targets.shape[1])
-    overall = weights @ course @ usual / weights.sum()
-    return Signatures(np.array(fitted), np.array(errors), knots, np.vstack([usual, overall]))
-
-
-def _ridge(values: np.ndarray, penalty: float) -> np.ndarray:
-    """Samples × molecules: each target's influence on each weight, solved among the samples."""
-    products = values @ values.T
-    ridge = max(penalty * np.trace(products), 1e-12) * np.eye(len(products))
-    return np.linalg.inv(products + ridge) @ values
+    values, targets = values * root, outcomes * root
+    # At most half as many as samples, so that a model file never holds the table itself.
+    kept = min(MOST_COMPONENTS, len(rows) // 2)
+    leading = np.linalg.eigh(values @ values.T)[1][:, len(rows) - kept :]
+    components = leading.T @ values
+    return Signatures(
+        components.astype(np.float32),
+        (np.square(values).sum(axis=0) - np.square(components).sum(axis=0)).clip(0),
+        targets.T @ values,
+        np.array([np.ones_like(strength), strength**2]),
+        np.array([BROAD, FOCUSED]) / subjects,
+        float(np.square(targets).mean()),
+        knots,
+        np.vstack([usual, weights @ course @ usual / weights.sum()]),
+    )

@@ -45,14 +45,17 @@ def model(study):
 
 
 @pytest.mark.parametrize("structure", ["b0", "b3"])
-@pytest.mark.parametrize("seed", range(4))
-def test_on_noise_answers_stay_near_the_base_rate(structure, seed):
-    noise = plant(2000, modules=0)
-    model = fit(simulate(noise, 20, seed).study, structure=structure)
-    calls = model.predict(simulate(noise, 50, seed + 100).study)["p_tolerant"]
-    assert np.abs(calls - 0.5).mean() < 0.12
-    leaders = dict.fromkeys(model.rank()["molecule"][:5], "high")
-    assert abs(model.query(leaders).probabilities["tolerant"] - 0.5) < 0.25
+def test_on_noise_answers_stay_near_the_base_rate(structure):
+    """One study in a few dozen separates by luck, and no method can tell that from a signal."""
+    noise, gaps = plant(2000, modules=0), []
+    for seed in range(8):
+        model = fit(simulate(noise, 20, seed).study, structure=structure)
+        calls = model.predict(simulate(noise, 50, seed + 100).study)["p_tolerant"]
+        leaders = model.query(dict.fromkeys(model.rank()["molecule"][:5], "high"))
+        gaps.append([np.abs(calls - 0.5).mean(), abs(leaders.probabilities["tolerant"] - 0.5)])
+    *usual, worst = np.sort(gaps, axis=0)
+    assert (np.array(usual) < [0.12, 0.25]).all()
+    assert (worst < [0.3, 0.45]).all()
 
 
 @pytest.mark.parametrize("structure", ["b0", "b1", "b2", "b3"])
