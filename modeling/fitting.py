@@ -20,6 +20,7 @@ from modeling.model import Model
 from modeling.network.acyclic import Dag
 from modeling.notes import describe_fit
 from modeling.progress import Progress, silent
+from modeling.provenance import Provenance
 from modeling.study import Study
 from modeling.study.preparation import AS_READ, Preparation
 
@@ -88,6 +89,7 @@ def fit(
         describe_fit(
             study, settings, training, dag, engine, transfer, bool(learned.calibrations[0].curves)
         ),
+        Provenance.of(study, training, preparation, seed),
         engine.start,
         support_for(training, engine, seed),
     )

@@ -35,6 +35,7 @@ from modeling.inference.verdict import Verdict
 from modeling.learning.engine import Settings, Start
 from modeling.learning.modules import Modules
 from modeling.molecules import Molecules
+from modeling.provenance import Provenance
 from modeling.study.aliases import Aliases
 from modeling.study.cases import Cases
 from modeling.study.study import Study
@@ -70,6 +71,7 @@ class Model:
     aliases: pd.DataFrame | None  # as `Study.aliases`
     labels: dict[str, str]  # outcome -> the user's own word for it
     notes: tuple[str, ...]  # what the fit did, as sentences
+    provenance: Provenance
     start: Start  # for `refit`
     support: dict[str, Support]  # by the outcome ranked for; in the target host, over all times
     calibration_due: bool = False  # parameters were refitted since the held-out checks

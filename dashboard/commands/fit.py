@@ -23,9 +23,7 @@ if TYPE_CHECKING:
 @fit_options
 def fit(study: "Study", output: Path, **settings: Any) -> None:
     """Fit and calibrate a model on one study folder, or on several joined."""
-    from modeling.analysis.cautions import cautions
-
-    say(*(f"Caution: {found.text}" for found in cautions(study, settings["preparation"])))
     model = modeling.fit(study, progress=each_stage_once(), **settings)
     model.save(output)
+    say(*(f"Caution: {text}" for text in model.provenance.cautions))
     say(*model.notes, *([model.accuracy.sentence] if model.accuracy else []), f"Wrote {output}.")

@@ -7,9 +7,8 @@ from dash import dcc
 from dash.development.base_component import Component
 
 from dashboard.components.frame import downloadable
+from dashboard.figures.style import CONFIG
 from dashboard.figures.style import figure as blank
-
-CONFIG: Any = {"showSendToCloud": False, "displayModeBar": False, "displaylogo": False}
 
 
 def graph(id: str, figure: go.Figure | None, name: str, height: int = 320) -> Component:

@@ -15,6 +15,7 @@ INK, MUTED, RULE, GREY, ACCENT = "#1c2733", "#5b6877", "#e3e8ee", "#aab4c0", "#0
 TOLERANT, SENSITIVE, RESISTANT = "#0072b2", "#d55e00", "#009e73"
 OUTCOME_COLOURS = {"tolerant": TOLERANT, "sensitive": SENSITIVE, "resistant": RESISTANT}
 CATEGORIES = ("#cc79a7", "#e6b800", "#44aa99", "#332288", "#88ccee", "#882255", "#999933", "#555")
+CONFIG: Any = {"showSendToCloud": False, "displayModeBar": False, "displaylogo": False}
 SYMBOLS = ("circle", "diamond", "square", "triangle-up", "cross")
 
 
