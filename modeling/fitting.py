@@ -7,6 +7,7 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
+from modeling.analysis.cautions import cautions
 from modeling.analysis.species import Transfer
 from modeling.analysis.support import support_for
 from modeling.errors import InputError
@@ -89,7 +90,7 @@ def fit(
         describe_fit(
             study, settings, training, dag, engine, transfer, bool(learned.calibrations[0].curves)
         ),
-        Provenance.of(study, training, preparation, seed),
+        Provenance.of(study, training, [c.text for c in cautions(study, preparation)], seed),
         engine.start,
         support_for(training, engine, seed),
     )

@@ -7,12 +7,10 @@ from platform import python_version
 import numpy as np
 import pandas as pd
 
-from modeling.analysis.cautions import cautions
 from modeling.inference.discrete import HOST, OUTCOME
 from modeling.learning.folds import held_out_rows
 from modeling.learning.training import Training
 from modeling.study import Study
-from modeling.study.preparation import Preparation
 
 PACKAGES = ("crom3top", "numpy", "scipy", "pandas")
 
@@ -28,9 +26,7 @@ class Provenance:
     versions: dict[str, str]
 
     @classmethod
-    def of(
-        cls, study: Study, training: Training, preparation: Preparation, seed: int
-    ) -> "Provenance":
+    def of(cls, study: Study, training: Training, cautions: list[str], seed: int) -> "Provenance":
         sheet = training.sheet
         who = {n: np.array([*sheet.states[n], "none"])[sheet.codes[n]] for n in (HOST, OUTCOME)}
         subjects = pd.Series(sheet.subjects).groupby([who[HOST], who[OUTCOME]])
@@ -39,7 +35,7 @@ class Provenance:
             outcomes.reset_index(names=[HOST, OUTCOME]),
             _layers(training),
             study.notes,
-            tuple(found.text for found in cautions(study, preparation)),
+            tuple(cautions),
             len(held_out_rows(sheet, seed)),
             len(set(sheet.groups)) < len(set(sheet.subjects)),
             {name: version(name) for name in PACKAGES} | {"Python": python_version()},

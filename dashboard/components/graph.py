@@ -1,7 +1,5 @@
 """A Plotly figure on a page."""
 
-from typing import Any
-
 import plotly.graph_objects as go
 from dash import dcc
 from dash.development.base_component import Component

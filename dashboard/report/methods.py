@@ -42,14 +42,16 @@ def settings(model: Model) -> dict[str, str]:
 
     rows = {
         "Structure": chosen.structure.upper(),
-        "Number of modules": str(chosen.modules or "chosen from the data") * bool(len(model.modules)),
+        "Number of modules": str(chosen.modules or "chosen from the data")
+        * bool(len(model.modules)),
         "Molecules moved between modules": str(len(chosen.moves) or ""),
         "Time": "used" if model.has_time else "not used",
         "Host answered for": model.target_host * bool(model.transfer),
         "Columns as evidence": ", ".join(chosen.clinical),
         "Adjusted for": ", ".join(preparation.adjust),
         "Subset": listed(preparation.subset),
-        "Controls": f"{listed(preparation.controls)} ({preparation.controls_as})" * bool(preparation.controls),
+        "Controls": f"{listed(preparation.controls)} ({preparation.controls_as})"
+        * bool(preparation.controls),
         "Seed": str(chosen.seed),
         "Versions": ", ".join(f"{name} {v}" for name, v in model.provenance.versions.items()),
     }
@@ -105,8 +107,8 @@ def _calibration(model: Model) -> Iterator[str]:
         return
     whole = "groups of subjects" if model.provenance.grouped else "subjects"
     yield (
-        f"Probabilities were calibrated by {model.provenance.folds}-fold cross-validation over whole "
-        f"{whole}, with scaling, modules and parameters learned inside each fold."
+        f"Probabilities were calibrated by {model.provenance.folds}-fold cross-validation over "
+        f"whole {whole}, with scaling, modules and parameters learned inside each fold."
     )
 
 

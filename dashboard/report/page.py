@@ -14,6 +14,7 @@ DRAW = (
     "for (const plot of document.querySelectorAll('[data-figure]'))"
     " Plotly.newPlot(plot, JSON.parse(plot.dataset.figure));"
 )
+STYLES = "style-src 'unsafe-inline'; img-src data:"
 
 
 def render(findings: Findings) -> str:
@@ -25,11 +26,13 @@ def render(findings: Findings) -> str:
     )
     scripts = get_plotlyjs(), DRAW
     # Only these two scripts may run, and nothing may be fetched.
-    allowed = " ".join(f"'sha256-{b64encode(sha256(s.encode()).digest()).decode()}'" for s in scripts)
+    allowed = " ".join(
+        f"'sha256-{b64encode(sha256(s.encode()).digest()).decode()}'" for s in scripts
+    )
     return environment.get_template("page.html").render(
         title=findings.title,
         simulated=findings.simulated,
         sections=sections(findings),
         scripts=scripts,
-        policy=f"default-src 'none'; script-src {allowed}; style-src 'unsafe-inline'; img-src data:",
+        policy=f"default-src 'none'; script-src {allowed}; {STYLES}",
     )

@@ -28,7 +28,10 @@ class Table:
         """Those of `columns` that the frame has, each with a heading and perhaps a format."""
         shown = {n: (c, "") if isinstance(c, str) else c for n, c in columns.items() if n in frame}
         rows = [
-            ["" if pd.isna(row[name]) else format(row[name], spec) for name, (_, spec) in shown.items()]
+            [
+                "" if pd.isna(row[name]) else format(row[name], spec)
+                for name, (_, spec) in shown.items()
+            ]
             for row in frame.to_dict("records")
         ]
         return cls([heading for heading, _ in shown.values()], rows)

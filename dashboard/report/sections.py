@@ -79,7 +79,9 @@ def _accuracy(model: Model, evaluation: Evaluation | None) -> Iterator[Part]:
     drawn = {"ROC": plots.roc, "Calibration": plots.calibration, "Calls": plots.confusion}
     yield Plots({name: plot(calls, model.labels) for name, plot in drawn.items()})
     if evaluation is None:
-        yield Said("No comparison with other methods or permutation test is in this report.", "small")
+        yield Said(
+            "No comparison with other methods or permutation test is in this report.", "small"
+        )
         return
     if evaluation.permutations:
         yield evaluation.permutations.sentence
@@ -94,12 +96,16 @@ def _accuracy(model: Model, evaluation: Evaluation | None) -> Iterator[Part]:
     )
 
 
-def _key_molecules(model: Model, ranking: pd.DataFrame, titles: Mapping[str, str]) -> Iterator[Part]:
+def _key_molecules(
+    model: Model, ranking: pd.DataFrame, titles: Mapping[str, str]
+) -> Iterator[Part]:
     if "fdr" in ranking:
         passing = count(int((ranking["fdr"] <= FALSE_DISCOVERY).sum()), "molecule")
         yield f"At a false discovery rate of {FALSE_DISCOVERY:.0%}: {passing} of {len(ranking):,}."
     if not (model.accuracy and model.accuracy.beats_chance):
-        yield Said("The model is not known to beat chance. Treat this ranking as a guess.", "caution")
+        yield Said(
+            "The model is not known to beat chance. Treat this ranking as a guess.", "caution"
+        )
     top = _with_ranks(ranking.head(MOLECULES))
     yield Table.of(
         top.assign(module=[_named(module, titles) for module in top["module"]]),

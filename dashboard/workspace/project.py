@@ -168,7 +168,12 @@ class Project:
                     return self.model().modules
                 path = self._result(kind)
                 found = _model(path).modules if kind == "fit" else _modules(path)
-                return module_edits.named(found, self.contents.edits_of("name"))
+                return module_edits.named(
+                    found,
+                    self.contents.edits_of("name"),
+                    tuple(self.hosts()),
+                    sources.gene_sets_of(self.folder, self.contents),
+                )
         return None
 
     def evaluation(self) -> Evaluation | None:

@@ -12,6 +12,7 @@ from modeling.study.coding import ENOUGH_GROUPS
 RESAMPLES = 400
 SURE = 0.99
 WORTHWHILE = 0.02  # in log loss; calls that all but equal the base rate can fall in order by luck
+CONVINCING = 2.0  # nats over all subjects; with few, a larger gain is needed to rule out luck
 
 
 @dataclass(frozen=True)
@@ -29,7 +30,9 @@ class Accuracy:
 
     @property
     def beats_chance(self) -> bool:
-        return self.auc_interval[0] > 0.5 and self.log_loss < self.base_log_loss - WORTHWHILE
+        return self.auc_interval[0] > 0.5 and self.base_log_loss - self.log_loss > max(
+            WORTHWHILE, CONVINCING / self.subjects
+        )
 
     @property
     def sentence(self) -> str:

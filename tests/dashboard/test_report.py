@@ -38,16 +38,19 @@ def test_a_study_too_small_to_check_says_so():
     assert "Treat this ranking as a guess" in page
 
 
-def test_the_page_draws_offline_and_keeps_text_as_text(study, tmp_path, page):
+def test_the_page_draws_offline_and_keeps_text_as_text(study, tmp_path, browser):
     table = study.layers["transcriptome"].add_suffix(HOSTILE)
     hostile = replace(study, name=HOSTILE, layers={HOSTILE: table}, labels={"tolerant": HOSTILE})
     fit(hostile).save(tmp_path / "m")
-    result = CliRunner().invoke(main, ["report", str(tmp_path / "m"), "-o", str(tmp_path / "r.html")])
+    result = CliRunner().invoke(
+        main, ["report", str(tmp_path / "m"), "-o", str(tmp_path / "r.html")]
+    )
     assert result.exit_code == 0, result.output
-    requests = []
+    page, requests = browser.new_page(), []
     page.on("request", lambda request: requests.append(request.url))
     page.goto((tmp_path / "r.html").as_uri())
     assert page.locator("h1").inner_text() == HOSTILE
     assert page.locator("figure .cartesianlayer").count() == 3
     assert page.locator("img").count() == 0
     assert [url for url in requests if not url.startswith("data:")] == [page.url]
+    page.close()

@@ -128,6 +128,7 @@ def _with_host(model: Model, study: Study, host: str) -> Study:
 
 def _samples_in_rows(model: Model, values: pd.DataFrame) -> pd.DataFrame:
     own = set() if model.matching is None else set(model.matching["name"])
+    own |= set() if model.aliases is None else set(model.aliases["given"])
     rows, columns = (
         sum(name in own or bool(model.molecules.matches(name)) for name in axis)
         for axis in values.axes

@@ -1,21 +1,14 @@
 """Starting jobs with the settings on screen, and the model file."""
 
-import io
 from typing import Any
 
 from dash import ClientsideFunction, Dash, Input, Output, State, ctx
-from flask import Response, send_file
 
 from dashboard.components.navigation import PROJECT, clicked, redraw
-from dashboard.routes import refuse
-from dashboard.session import current_workspace, open_project
-from dashboard.workspace.store import safe_name
-from modeling import InputError
+from dashboard.session import open_project
 
 
 def register(app: Dash) -> None:
-    app.server.add_url_rule("/api/projects/<project_id>/model", view_func=model_file)
-
     app.clientside_callback(
         ClientsideFunction("model", "chooseByHand"),
         Output("model-automatic", "checked"),
@@ -71,15 +64,3 @@ def register(app: Dash) -> None:
         if clicked():
             open_project(project_id).start_evaluation(column)
             redraw()
-
-
-def model_file(project_id: str) -> Response | tuple[dict[str, str], int]:
-    try:
-        project = open_project(project_id)
-        model = project.model()
-    except InputError as error:
-        return refuse(error)
-    with current_workspace().store.scratch() as scratch:
-        model.save(path := scratch / "model.crom3top")
-        file = io.BytesIO(path.read_bytes())
-    return send_file(file, as_attachment=True, download_name=f"{safe_name(project.name)}.crom3top")

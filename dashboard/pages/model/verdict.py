@@ -6,12 +6,13 @@ import pandas as pd
 from dash import html
 from dash.development.base_component import Component
 
-from dashboard.components import card, graph, hint, icon, link_button, note, stat
+from dashboard.components import card, graph, hint, link_button, note, stat
 from dashboard.components.navigation import href
 from dashboard.components.trust import chance_warning
 from dashboard.figures.answers import held_out_calls
 from dashboard.figures.evaluation import calibration, confusion, roc
 from dashboard.figures.words import auc
+from dashboard.pages.model.downloads import download_links
 from dashboard.workspace import Project
 from modeling import Model
 from modeling.analysis.accuracy import Accuracy
@@ -45,14 +46,12 @@ def verdict_card(project: Project) -> Component:
     evaluation = project.evaluation()
     parts = _evaluated(evaluation, model) if evaluation else _checked(model)
     notes = html.Ul([html.Li(text) for text in model.notes], className="notes muted")
-    address = f"/api/projects/{project.id}/model"
-    download = html.A([icon("download"), "Model file"], href=address, className="link-button")
     return card(
         "Can you trust it?",
         *parts,
         html.Div([html.H3("What the fit did"), notes]),
         lead=f"For {model.target_host}." if model.transfer else None,
-        actions=[download, link_button("Ask a question", href(project.id, "ask"))],
+        actions=[*download_links(project), link_button("Ask a question", href(project.id, "ask"))],
     )
 
 
