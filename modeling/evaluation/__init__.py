@@ -4,4 +4,4 @@
 wait for scikit-learn.
 """
 
-REPEATS, PERMUTATIONS = 2, 39
+REPEATS, PERMUTATIONS = 2, 29

@@ -42,7 +42,7 @@ def test_an_evaluation_is_shown_until_it_is_out_of_date(uploaded):
     page.get_by_role("button", name="Fit the model").click()
     page.get_by_role("button", name="Evaluate", exact=True).click()
     expect(page.locator("#model-methods")).to_contain_text("Random forest", timeout=180_000)
-    expect(page.get_by_text("did as well in 0 of 39 shuffles")).to_be_visible()
+    expect(page.get_by_text("did as well in 0 of 29 shuffles")).to_be_visible()
     expect(page.locator("#model-scores")).to_have_count(1)
     expect(page.locator("#model-confusion")).to_contain_text("survived")
     page.get_by_text("Each sample's held-out call").click()
