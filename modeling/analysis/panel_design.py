@@ -42,7 +42,9 @@ class PanelDesign:
         beats = np.array([own.beats_chance for own in self.accuracies], bool)
         # Among many sizes one can pass by luck, so half of the larger ones must pass too.
         sound = [at for at in np.flatnonzero(beats) if beats[at:].mean() > 0.5]
-        if not sound or beats.sum() < min(2, len(beats)):
+        # Where all molecules together fail, every size must pass.
+        needed = min(2, len(beats)) if self.everything.beats_chance else len(beats)
+        if not sound or beats.sum() < needed:
             return 0
         aim = max((self.accuracies[at] for at in sound), key=lambda own: own.auc)
         if self.everything.beats_chance and _keeps(aim, self.everything):
@@ -64,7 +66,7 @@ class PanelDesign:
         panel = f"A panel of {size} molecule{'s' * (size > 1)}{source}"
         result = f"AUC {own.auc:.2f} (between {low:.2f} and {high:.2f}) on held-out subjects"
         if not self.everything.beats_chance:
-            return f"{panel} gave {result}. All molecules together did no better than chance."
+            return f"{panel} gave {result}. It may be luck: all molecules did not beat chance."
         if _keeps(own, self.everything):
             return f"{panel} keeps most of the accuracy: {result}, against {whole} with all."
         return (

@@ -123,3 +123,11 @@ def test_each_pick_is_conditioned_on_as_in_the_dense_model():
         np.diff(unmeasured.means, axis=0)[0, rest], (second[1] - first[1])[rest], atol=1e-8
     )
     assert_allclose(unmeasured.variances(rest), np.diag(first[2])[rest], atol=1e-8)
+
+
+def test_a_few_lucky_sizes_make_no_panel(design):
+    good, poor = design.everything, replace(design.everything, auc_interval=(0.4, 0.9))
+    mostly = replace(design, accuracies=(poor,) * 3 + (good,) * 7)
+    assert mostly.size == 4
+    assert replace(mostly, everything=poor).size == 0
+    assert replace(design, accuracies=(poor,) * 9 + (good,)).size == 0
