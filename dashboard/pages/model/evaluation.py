@@ -33,20 +33,20 @@ def evaluation_card(project: Project) -> Component:
         variant="default",
         disabled=state == "running",
     )
-    progress, choice = job_progress(project, "evaluate"), _held_out(project, state == "running")
+    controls = dmc.Group([_held_out(project, state == "running"), button], align="flex-end")
+    progress = job_progress(project, "evaluate")
     if evaluation is None:
         stale = _why_stale(project) if state == "stale" else None
-        return card("Full evaluation", stale, progress, choice, lead=OFFER, actions=button)
+        return card("Full evaluation", stale, controls, progress, lead=OFFER)
     return card(
         "How do other methods compare?",
-        progress,
         html.P(evaluation.comparison, id="model-comparison"),
         _methods(evaluation),
         html.P([" ".join(evaluation.notes), " ", NOISE], className="muted small"),
         _more("The differences, drawn", _differences(evaluation)),
         _more("Each sample's held-out call", _samples(evaluation)),
-        choice,
-        actions=button if project.can_edit else None,
+        controls if project.can_edit else None,
+        progress,
     )
 
 
@@ -77,7 +77,6 @@ def _held_out(project: Project, locked: bool) -> Component | None:
         value=chosen if chosen in columns else usual,
         allowDeselect=False,
         disabled=locked,
-        styles={"wrapper": {"maxWidth": 360}},
     )
 
 
