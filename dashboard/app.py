@@ -7,10 +7,10 @@ from dashboard import shell
 from dashboard.components import jobs, navigation, read_only
 from dashboard.components.feedback import notify
 from dashboard.components.upload import UPLOAD_LIMIT
+from dashboard.guard import protect
 from dashboard.pages import PAGES, projects
 from dashboard.resources import resource
 from dashboard.routes import routes
-from dashboard.session import protect
 from dashboard.workspace import Workspace
 
 INDEX = """<!DOCTYPE html>

@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from dashboard.commands import ask, discover, evaluate, fit, panel, pathways, read, report
+from dashboard.commands import ask, backup, discover, evaluate, fit, panel, pathways, read, report
 from dashboard.commands.options import PATH
 from modeling import InputError
 
@@ -44,6 +44,7 @@ def serve(host: str, port: int, home: Path | None, no_browser: bool) -> None:
 
 for command in (
     *(ask.predict, ask.query, ask.rank, ask.knockout, ask.translate),
+    *(backup.backup, backup.restore),
     *(discover.modules, discover.learn_network),
     *(fit.fit, evaluate.evaluate, panel.panel, pathways.pathways, read.read, report.report),
 ):

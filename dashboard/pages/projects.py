@@ -10,6 +10,7 @@ from dash.development.base_component import Component
 from dashboard.components import card, icon, link_button, note, notify, page_frame
 from dashboard.components.navigation import clicked, go, href, redraw
 from dashboard.components.read_only import badges
+from dashboard.components.site import on_site
 from dashboard.components.upload import upload_button, upload_status
 from dashboard.session import current_user, current_workspace, open_project
 from dashboard.workspace import Project
@@ -64,7 +65,7 @@ def _own(projects: list[Project]) -> Component:
         text = f"The demos are open to you. To see your projects or use your own data, {SIGN_IN}."
         return note(text, "You are not signed in")
     actions = [
-        upload_button("/api/projects", [icon("upload"), "Import"]),
+        upload_button(on_site("/api/projects"), [icon("upload"), "Import"]),
         dmc.Button("New project", id=_action("new"), leftSection=icon("plus")),
     ]
     nothing = html.P(
@@ -95,7 +96,7 @@ def _menu(project: Project) -> Component:
         return dmc.MenuItem(label, leftSection=icon(symbol), **props)
 
     label: dict[str, Any] = {"aria-label": f"Actions for {project.name}"}
-    export = f"/api/projects/{project.id}/export"
+    export = on_site(f"/api/projects/{project.id}/export")
     items = [
         item("Rename", "edit", id=_action("rename", project.id)),
         item("Make a copy", "copy", id=_action("copy", project.id)),

@@ -23,6 +23,7 @@ JobState = Literal["running", "done", "failed", "cancelled", "interrupted"]
 class Job:
     id: int
     project: str
+    user: str | None
     kind: JobKind
     state: JobState
     stage: str
@@ -51,13 +52,15 @@ class Jobs:
         sql = "SELECT * FROM jobs WHERE project = ? AND kind = ? ORDER BY id DESC LIMIT 1"
         return next((Job(**row) for row in self._store.run(sql, project, kind)), None)
 
-    def start(self, project: str, kind: JobKind, in_turn: bool = False) -> None:
+    def start(
+        self, project: str, kind: JobKind, user: str | None = None, in_turn: bool = False
+    ) -> None:
         """Start a job, in place of any earlier one of its kind; `in_turn`, after those running."""
         before = list(self._watchers.copy().values()) if in_turn else []
         with self._store.transaction() as db:
             db.execute("DELETE FROM jobs WHERE project = ? AND kind = ?", [project, kind])
-            sql = "INSERT INTO jobs (project, kind) VALUES (?, ?) RETURNING id"
-            [[job]] = db.execute(sql, [project, kind]).fetchall()
+            sql = "INSERT INTO jobs (project, kind, user) VALUES (?, ?, ?) RETURNING id"
+            [[job]] = db.execute(sql, [project, kind, user]).fetchall()
         self._watchers[job] = threading.Thread(target=self._watch, args=[job, before], daemon=True)
         self._watchers[job].start()
 

@@ -18,32 +18,8 @@ from pathlib import Path
 
 from dashboard.workspace.contents import Contents, StoredFile, require_known_format
 from dashboard.workspace.errors import AccessError
+from dashboard.workspace.schema import FORMAT, SCHEMA
 from modeling.errors import InputError
-
-FORMAT = 1
-SCHEMA = f"""
-PRAGMA journal_mode = WAL;
-BEGIN IMMEDIATE;
-CREATE TABLE IF NOT EXISTS secrets (name TEXT PRIMARY KEY, value TEXT NOT NULL);
-CREATE TABLE IF NOT EXISTS projects (
-    id TEXT PRIMARY KEY,
-    owner TEXT,  -- NULL for a demo
-    name TEXT NOT NULL,
-    contents TEXT NOT NULL,
-    changed REAL NOT NULL
-);
-CREATE TABLE IF NOT EXISTS jobs (
-    id INTEGER PRIMARY KEY AUTOINCREMENT,
-    project TEXT NOT NULL REFERENCES projects ON DELETE CASCADE,
-    kind TEXT NOT NULL,
-    state TEXT NOT NULL DEFAULT 'running',
-    stage TEXT NOT NULL DEFAULT 'Waiting to start',
-    share REAL NOT NULL DEFAULT 0,
-    message TEXT NOT NULL DEFAULT ''
-);
-PRAGMA user_version = {FORMAT};
-COMMIT;
-"""
 
 
 class Store:
@@ -105,7 +81,7 @@ class Store:
 
     def insert(self, project: str, owner: str | None, name: str, contents: Contents) -> None:
         row = (project, owner, name, contents.model_dump_json(), time.time())
-        self.run("INSERT INTO projects VALUES (?, ?, ?, ?, ?)", *row)
+        self.run("INSERT INTO projects VALUES (?, ?, ?, ?, ?, NULL)", *row)
 
     def contents(self, project: str) -> Contents:
         for row in self.run("SELECT contents FROM projects WHERE id = ?", project):

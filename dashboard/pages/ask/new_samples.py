@@ -14,6 +14,7 @@ from plotly.io.json import to_json_plotly
 from dashboard.components import card, column, error_message, icon, note, table
 from dashboard.components.hosts import UNKNOWN, clock_note, host_choices, several_hosts
 from dashboard.components.number_columns import formatted
+from dashboard.components.site import on_site
 from dashboard.components.times import time_unit
 from dashboard.components.upload import UPLOAD_LIMIT
 from dashboard.figures.words import outcome_name
@@ -37,7 +38,7 @@ def layout(project: Project) -> Component:
     model = project.model()
     layers = examples(model.molecules.by_layer, 6)
     data: dict[str, Any] = {
-        "data-calls": f"/api/projects/{project.id}/calls",
+        "data-calls": on_site(f"/api/projects/{project.id}/calls"),
         "data-limit": UPLOAD_LIMIT,
     }
     formats = (

@@ -12,6 +12,7 @@ from dashboard.components import card, link_button, note, page_frame, stat, tabl
 from dashboard.components.cautions import cautions_note
 from dashboard.components.navigation import href, views
 from dashboard.components.read_only import copy_button
+from dashboard.components.site import on_site
 from dashboard.components.studies import shown_study, study_store, study_tabs
 from dashboard.components.table import column
 from dashboard.components.upload import drop_zone, upload_status
@@ -96,7 +97,7 @@ def _view(project: Project, part: Project, view: str, query: Query) -> list[Any]
 
 
 def _files(project: Project, part: Project, query: Query) -> list[Component]:
-    address = f"/api/projects/{part.id}/files"
+    address = on_site(f"/api/projects/{part.id}/files")
     address += f"/{quote(part.study_name)}" if part.study_name else ""
     if not part.contents.files:
         zone = drop_zone(address, "Drop your files here, or click to choose", FORMATS, large=True)

@@ -10,6 +10,7 @@ from dash.development.base_component import Component
 
 from dashboard.components import card, column, empty_state, icon, notify, records, table
 from dashboard.components.navigation import PROJECT, clicked, redraw, redraw_steps
+from dashboard.components.site import on_site
 from dashboard.components.studies import STUDY
 from dashboard.session import open_project
 from dashboard.workspace import Project, sources
@@ -33,7 +34,7 @@ NO_COLUMN = "none"  # other choices are a heading after an equals sign
 
 def template_link(project: Project) -> Component:
     study = f"/{quote(project.study_name)}" if project.study_name else ""
-    address = f"/api/projects/{project.id}/template{study}"
+    address = on_site(f"/api/projects/{project.id}/template{study}")
     label: list[Any] = [icon("download"), "Sample sheet template"]
     return html.A(label, href=address, download="samples.csv", className="link-button")
 

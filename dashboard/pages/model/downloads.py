@@ -7,6 +7,7 @@ from dash.development.base_component import Component
 from flask import Response, send_file
 
 from dashboard.components import icon
+from dashboard.components.site import on_site
 from dashboard.pages.knockouts.scenarios import compare
 from dashboard.report import Findings, render
 from dashboard.routes import routes
@@ -20,7 +21,7 @@ def download_links(project: Project) -> list[Component]:
     return [
         html.A(
             [icon("download"), label],
-            href=f"/api/projects/{project.id}/{name}",
+            href=on_site(f"/api/projects/{project.id}/{name}"),
             className="link-button",
         )
         for name, label in [("report", "Report"), ("model", "Model file")]

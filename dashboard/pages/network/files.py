@@ -6,6 +6,7 @@ from dash import html
 from dash.development.base_component import Component
 
 from dashboard.components import card, column, icon, table
+from dashboard.components.site import on_site
 from dashboard.components.upload import upload_button, upload_status
 from dashboard.pages.network.controls import Parts, buttons, heading, row
 from dashboard.pages.network.scene import Scene
@@ -33,7 +34,7 @@ REASONS = {
 
 
 def tab(scene: Scene) -> Parts:
-    project, address = scene.project, f"/api/projects/{scene.project.id}/network"
+    project, address = scene.project, on_site(f"/api/projects/{scene.project.id}/network")
     uploads = [
         upload_button(f"{address}/{action}", [icon("upload", 14), label], "tool")
         for action, label in (("merge", "Add to network"), ("replace", "Replace it"))
@@ -118,7 +119,9 @@ def _edges(project: Project, edges: pd.DataFrame, which: str, about: str) -> lis
         columns.append(column("reason", "Why", flex=3))
     parts: list = [about]
     if len(edges) > MOST_LISTED:
-        whole = html.A("download them all", href=f"/api/projects/{project.id}/edges/{which}")
+        whole = html.A(
+            "download them all", href=on_site(f"/api/projects/{project.id}/edges/{which}")
+        )
         parts += [f" The first {MOST_LISTED:,} are listed; ", whole, "."]
     return [
         dmc.Text(parts, size="sm", c="gray.7", mb="xs"),

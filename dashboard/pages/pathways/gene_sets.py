@@ -8,6 +8,7 @@ from dash.development.base_component import Component
 
 from dashboard.components import card, icon
 from dashboard.components.read_only import copy_button
+from dashboard.components.site import on_site
 from dashboard.components.upload import upload_button, upload_status
 from dashboard.workspace import DataFile, Project
 from modeling.wording import count
@@ -21,7 +22,9 @@ ABOUT = (
 
 def gene_sets_card(project: Project) -> Component:
     rows = [_row(project, file) for file in project.contents.of_kind("gene_sets")]
-    add = upload_button(f"/api/projects/{project.id}/gene-sets", [icon("upload"), "Add a GMT file"])
+    add = upload_button(
+        on_site(f"/api/projects/{project.id}/gene-sets"), [icon("upload"), "Add a GMT file"]
+    )
     action = add if project.can_edit else copy_button(project)
     return card("Your own sets", *rows, upload_status(), lead=ABOUT, actions=action)
 

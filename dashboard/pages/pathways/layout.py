@@ -21,6 +21,7 @@ from dashboard.components import (
     table,
 )
 from dashboard.components.navigation import href
+from dashboard.components.site import on_site
 from dashboard.components.trust import chance_warning
 from dashboard.figures.pathways import MOST, pathway_bars
 from dashboard.pages.page import Query
@@ -105,7 +106,7 @@ def _results(project: Project, found: Pathways, group: str, search: str) -> list
     rows = _rows(own, modules)
     everything = html.A(
         [icon("download"), "Download all"],
-        href=f"/api/projects/{project.id}/pathways?{search}",
+        href=on_site(f"/api/projects/{project.id}/pathways?{search}"),
         title="Every significant pathway of the key molecules and the modules, as CSV",
         className="link-button",
     )

@@ -8,6 +8,7 @@ from dash.development.base_component import Component
 from flask import Response, send_file
 
 from dashboard.components import card, column, icon, table
+from dashboard.components.site import on_site
 from dashboard.pages.page import Query
 from dashboard.routes import refuse
 from dashboard.session import open_project
@@ -47,7 +48,7 @@ def layout(project: Project, query: Query) -> list[Component]:
         min(13, len(counts) + 1),
         {"headerHeight": 50},
     )
-    address = f"/api/projects/{project.id}/matching"
+    address = on_site(f"/api/projects/{project.id}/matching")
     download = html.A([icon("download"), "Every match"], href=address, className="link-button")
     joined = study.matching is not None
     return [
