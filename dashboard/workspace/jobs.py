@@ -8,6 +8,7 @@ from typing import Literal
 
 from dashboard.resources import PACKAGE
 from dashboard.workspace.contents import JobKind
+from dashboard.workspace.job_limits import JobLimits
 from dashboard.workspace.store import Store
 
 AT_ONCE = 2
@@ -42,7 +43,7 @@ def end_job(store: Store, job: int, state: JobState, message: str = "") -> None:
 
 
 class Jobs:
-    def __init__(self, store: Store) -> None:
+    def __init__(self, store: Store, limits: JobLimits = JobLimits()) -> None:  # noqa: B008
         self._store = store
         self._slots = threading.Semaphore(AT_ONCE)
         self._watchers: dict[int, threading.Thread] = {}
