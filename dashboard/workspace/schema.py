@@ -10,11 +10,16 @@ CREATE TABLE IF NOT EXISTS users (
     name TEXT NOT NULL,
     login TEXT UNIQUE,  -- the name, folded; NULL until there is a password
     password TEXT,  -- a hash
-    admin INTEGER NOT NULL DEFAULT 0,
-    stamp TEXT NOT NULL DEFAULT ''  -- changed to end all of the user's sessions
+    admin INTEGER NOT NULL DEFAULT 0
+);
+CREATE TABLE IF NOT EXISTS sign_ins (
+    digest TEXT PRIMARY KEY,  -- of the key that one browser holds
+    user TEXT NOT NULL REFERENCES users ON DELETE CASCADE,
+    expires REAL NOT NULL
 );
 CREATE TABLE IF NOT EXISTS invitations (
     digest TEXT PRIMARY KEY,  -- of the link's token
+    maker TEXT NOT NULL REFERENCES users ON DELETE CASCADE,
     user TEXT REFERENCES users ON DELETE CASCADE,  -- whose password it resets; NULL invites
     note TEXT NOT NULL DEFAULT '',
     expires REAL NOT NULL
