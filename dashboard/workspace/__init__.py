@@ -2,7 +2,8 @@
 
 from dashboard.workspace.contents import Contents, DataFile, Edit, Settings
 from dashboard.workspace.jobs import Job
-from dashboard.workspace.project import Project, StepState
+from dashboard.workspace.project import Project
+from dashboard.workspace.snapshot import StepState
 from dashboard.workspace.workspace import OWNER, Workspace
 
 __all__ = [

@@ -124,6 +124,7 @@ class Edit(Record):
     text: str = ""
     file: StoredFile | None = None
     joined: bool = False  # undone and redone with the edit before it
+    by: str = ""  # the user who made it
 
 
 class Contents(Record):
@@ -138,6 +139,11 @@ class Contents(Record):
     scenarios: dict[str, dict[str, str]] = {}  # name -> the Knockouts page's query
     positions: dict[str, dict[str, tuple[FiniteFloat, FiniteFloat]]] = {}  # view -> node -> x, y
     results: dict[JobKind, Result] = {}
+    history: dict[str, dict[str, int]] = {}  # area -> user -> the revision of her last change
+
+    @property
+    def revision(self) -> int:
+        return max((at for area in self.history.values() for at in area.values()), default=0)
 
     @classmethod
     def parse(cls, text: str | bytes) -> Self:
@@ -199,6 +205,11 @@ class Contents(Record):
         imported = [edit.file for edit in (*self.edits, *self.undone) if edit.file]
         return [*self.files, *self.results.values(), *imported]
 
+    def anonymous(self) -> Self:
+        """Without who did what, for a copy or an export."""
+        edits, undone = ([edit.but(by="") for edit in one] for one in (self.edits, self.undone))
+        return self.but(history={}, edits=edits, undone=undone)
+
     def edits_of(self, *actions: str) -> tuple[Edit, ...]:
         return tuple(edit for edit in self.edits if edit.action in actions)
 
@@ -226,7 +237,7 @@ class Contents(Record):
             edits = self.edits_of("add", "remove", "reverse", "move", "merge", "replace")
             networks = [file.content for file in self.of_kind("network")]
             inputs |= {
-                "network": [networks, [edit.model_dump() for edit in edits]],
+                "network": [networks, [edit.model_dump(exclude={"by"}) for edit in edits]],
                 "settings": [settings.structure, sorted(settings.clinical), settings.use_time],
             }
             if settings.target_host:

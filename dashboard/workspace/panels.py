@@ -1,9 +1,10 @@
 """Designing a project's panel, and reading it back."""
 
-from functools import lru_cache
+from concurrent.futures import Executor
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from dashboard.workspace.cache import bounded
 from dashboard.workspace.contents import Contents
 from dashboard.workspace.fit_request import fit_request
 from modeling import InputError
@@ -14,13 +15,15 @@ from modeling.progress import Progress
 if TYPE_CHECKING:
     from dashboard.workspace.project import Project
 
-_load = lru_cache(maxsize=4)(load_panel)
+_load = bounded(load_panel)
 
 
-def run(folder: Path, contents: Contents, scratch: Path, progress: Progress) -> Path:
+def run(
+    folder: Path, contents: Contents, scratch: Path, progress: Progress, executor: Executor | None
+) -> Path:
     study, options = fit_request(folder, contents)
     layer = layer_of(contents, list(study.molecules.by_layer))
-    design_panel(study, layer=layer, progress=progress, **options).save(
+    design_panel(study, layer=layer, progress=progress, executor=executor, **options).save(
         path := scratch / "panel.npz"
     )
     return path
@@ -37,6 +40,6 @@ def current(project: "Project") -> PanelDesign | None:
     if "panel" not in project.contents.results or project.changes("panel"):
         return None
     try:
-        return _load(project._result("panel"))
+        return _load(project.result_path("panel"))
     except InputError:
         return None
