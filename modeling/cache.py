@@ -100,7 +100,8 @@ class Cache:
             return 0
         seen.add(id(thing))
         if holder := self._holders.get(id(thing)):
-            entry.needs.add(holder)
+            if holder.shelf is not entry.shelf:  # or each refit would keep all before it
+                entry.needs.add(holder)
             return 0
         size, inside = sys.getsizeof(thing, 0) if _plain(thing) else 0, gc.get_referents(thing)
         if isinstance(thing, np.ndarray):

@@ -10,6 +10,7 @@ from dashboard.commands.options import (
     PATH,
     each_stage_once,
     module_count,
+    on_workers,
     prepared,
     read_aloud,
     seeded,
@@ -40,6 +41,7 @@ def modules(study: Path, modules: int | None, **settings: Any) -> None:
 @click.option("--ignore-network", is_flag=True, help="Do not start from the study's network.")
 @prepared
 @seeded
+@on_workers(processes=True)
 def learn_network(study: Path, ignore_network: bool, **settings: Any) -> None:
     """The edges that the data supports, surest first. Needs no outcomes."""
     edges = modeling.learn_network(

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 import modeling
-from dashboard.commands.options import PATH, each_stage_once, fit_options, writable
+from dashboard.commands.options import PATH, each_stage_once, fit_options, on_workers, writable
 from dashboard.commands.printing import print_table, say
 from modeling import InputError
 from modeling.evaluation import PERMUTATIONS, REPEATS
@@ -22,17 +22,14 @@ if TYPE_CHECKING:
 @click.option("--method", multiple=True, metavar="NAME", help="Only these rows beside crom3top.")
 @click.option("--calls", type=PATH, callback=writable, help="Write each sample's call to this CSV.")
 @fit_options
+@on_workers(processes=True)
 def evaluate(study: "Study", method: tuple[str, ...], calls: Path | None, **settings: Any) -> None:
     """Score the model on held-out subjects, beside other methods."""
     from modeling.analysis.cautions import cautions
-    from modeling.evaluation.processes import process_pool
     from modeling.spreadsheet import to_csv
 
     say(*(f"Caution: {found.text}" for found in cautions(study, settings["preparation"])))
-    with process_pool() as pool:
-        found = modeling.evaluate(
-            study, methods=method or None, progress=each_stage_once(), executor=pool, **settings
-        )
+    found = modeling.evaluate(study, methods=method or None, progress=each_stage_once(), **settings)
     print_table(found.table.drop(columns="kind"))
     shuffled = found.permutations.sentence if found.permutations else ""
     say(*found.notes, *filter(None, [found.comparison, shuffled]), found.sentence)

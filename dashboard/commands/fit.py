@@ -10,6 +10,7 @@ from dashboard.commands.options import (
     PATH,
     each_stage_once,
     fit_options,
+    on_workers,
     writable,
 )
 from dashboard.commands.printing import say
@@ -21,6 +22,7 @@ if TYPE_CHECKING:
 @click.command()
 @click.option("-o", "--output", type=PATH, required=True, callback=writable, help="The model file.")
 @fit_options
+@on_workers(processes=False)
 def fit(study: "Study", output: Path, **settings: Any) -> None:
     """Fit and calibrate a model on one study folder, or on several joined."""
     model = modeling.fit(study, progress=each_stage_once(), **settings)

@@ -60,6 +60,23 @@ def prepared(command: Callable[..., None]) -> Callable[..., None]:
     return with_preparation
 
 
+def on_workers(processes: bool) -> Decorator:
+    """`--scheduler`, passed on as an `executor`. Without it, whether to use `processes` here."""
+
+    def decorate(command: Callable[..., None]) -> Callable[..., None]:
+        @click.option("--scheduler", metavar="ADDRESS", help="Run on this Dask cluster.")
+        @wraps(command)
+        def with_executor(scheduler: str | None, **rest: Any) -> None:
+            from modeling.workers import executor_for
+
+            with executor_for(scheduler, processes) as executor:
+                command(executor=executor, **rest)
+
+        return with_executor
+
+    return decorate
+
+
 def fit_options(command: Callable[..., None]) -> Callable[..., None]:
     """Studies and how to fit them, passed on as one `study` and the keywords of `fit`."""
 

@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from dashboard.commands.options import each_stage_once, fit_options
+from dashboard.commands.options import each_stage_once, fit_options, on_workers
 from dashboard.commands.printing import print_table, say
 
 if TYPE_CHECKING:
@@ -14,6 +14,7 @@ if TYPE_CHECKING:
 @click.command()
 @click.option("--layer", metavar="NAME", help="Choose only from this layer.")
 @fit_options
+@on_workers(processes=True)
 def panel(study: "Study", **settings: Any) -> None:
     """The fewest molecules that keep most of the accuracy.
 

@@ -1,21 +1,20 @@
 """Long work: a row in the database, done by a process of its own so that it can be stopped."""
 
-import subprocess
-import sys
+import logging
+import sqlite3
 import threading
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Literal
 
-from dashboard.resources import PACKAGE
 from dashboard.workspace.contents import JobKind
 from dashboard.workspace.job_limits import JobLimits
+from dashboard.workspace.job_process import CRASHED, supervise
+from dashboard.workspace.job_queue import JobQueue, Ticket
 from dashboard.workspace.store import Store
+from modeling import InputError
 
-AT_ONCE = 2
-CRASHED = (
-    "The work stopped unexpectedly, perhaps for lack of memory. Close other programs and try "
-    "again; the window that runs CROM3TOP may say more."
-)
+UNWRITABLE = (sqlite3.Error, InputError)  # as when the disk is full
 
 JobState = Literal["running", "done", "failed", "cancelled", "interrupted"]
 
@@ -42,12 +41,19 @@ def end_job(store: Store, job: int, state: JobState, message: str = "") -> None:
     store.run(sql, state, message, job)
 
 
+def is_wanted(store: Store, job: int) -> bool:
+    return bool(store.run("SELECT 1 FROM jobs WHERE id = ? AND state = 'running'", job))
+
+
 class Jobs:
+    """A job that waits for its turn is "running" too, with a stage that says so."""
+
     def __init__(self, store: Store, limits: JobLimits = JobLimits()) -> None:  # noqa: B008
-        self._store = store
-        self._slots = threading.Semaphore(AT_ONCE)
-        self._watchers: dict[int, threading.Thread] = {}
-        store.run("UPDATE jobs SET state = 'interrupted' WHERE state = 'running'")
+        self._store, self._limits = store, limits
+        self._queue = JobQueue(limits.most_jobs)
+        self._changed = threading.Condition()  # guards the queue
+        self._closed = threading.Event()
+        self._interrupt()
 
     def latest(self, project: str, kind: JobKind) -> Job | None:
         sql = "SELECT * FROM jobs WHERE project = ? AND kind = ? ORDER BY id DESC LIMIT 1"
@@ -56,51 +62,71 @@ class Jobs:
     def start(
         self, project: str, kind: JobKind, user: str | None = None, in_turn: bool = False
     ) -> None:
-        """Start a job, in place of any earlier one of its kind; `in_turn`, after those running."""
-        before = list(self._watchers.copy().values()) if in_turn else []
+        """Queue a job, in place of any earlier one of its kind; `in_turn`, after all before it."""
         with self._store.transaction() as db:
             db.execute("DELETE FROM jobs WHERE project = ? AND kind = ?", [project, kind])
             sql = "INSERT INTO jobs (project, kind, user) VALUES (?, ?, ?) RETURNING id"
             [[job]] = db.execute(sql, [project, kind, user]).fetchall()
-        self._watchers[job] = threading.Thread(target=self._watch, args=[job, before], daemon=True)
-        self._watchers[job].start()
+        with self._changed:
+            self._queue.waiting.append(Ticket(job, user, kind, in_turn))
+            self._advance()
 
     def cancel(self, project: str, kind: JobKind) -> None:
         if job := self.latest(project, kind):
             end_job(self._store, job.id, "cancelled")
+            self._advance()
 
     def wait(self) -> None:
         """Return once every job has ended."""
-        for watcher in self._watchers.copy().values():
-            watcher.join()
+        with self._changed:
+            self._changed.wait_for(lambda: not (self._queue.started or self._queue.waiting))
 
     def close(self) -> None:
-        for job in self._watchers.copy():
-            end_job(self._store, job, "interrupted")
+        self._closed.set()
+        self._interrupt()
+        self._advance()
         self.wait()
 
-    def _wanted(self, job: int) -> bool:
-        return bool(self._store.run("SELECT 1 FROM jobs WHERE id = ? AND state = 'running'", job))
+    def _interrupt(self) -> None:
+        with suppress(*UNWRITABLE):
+            self._store.run("UPDATE jobs SET state = 'interrupted' WHERE state = 'running'")
 
-    def _watch(self, job: int, before: list[threading.Thread]) -> None:
+    def _wanted(self, ticket: Ticket) -> bool:
+        return not self._closed.is_set() and is_wanted(self._store, ticket.job)
+
+    def _advance(self) -> None:
+        """Start what may start, and tell the rest where they stand."""
+        with self._changed, suppress(*UNWRITABLE):
+            self._changed.notify_all()
+            queue, sql = self._queue, "UPDATE jobs SET stage = ? WHERE id = ?"
+            queue.waiting = [ticket for ticket in queue.waiting if self._wanted(ticket)]
+            while ticket := queue.take():
+                with suppress(*UNWRITABLE):
+                    self._store.run(sql, "Starting", ticket.job)
+                threading.Thread(target=self._run, args=[ticket], daemon=True).start()
+            for ahead, ticket in enumerate(queue.in_order(), len(queue.started)):
+                stage = f"Waiting to start: {ahead} {'job is' if ahead == 1 else 'jobs are'} ahead"
+                self._store.run(sql, stage, ticket.job)
+
+    def _run(self, ticket: Ticket) -> None:
+        why = CRASHED
         try:
-            for watcher in before:
-                watcher.join()
-            with self._slots:
-                if self._wanted(job):
-                    self._run(job)
+            why = supervise(
+                self._store.home, ticket.job, self._limits, lambda: self._wanted(ticket)
+            )
         finally:
-            end_job(self._store, job, "failed", CRASHED)
-            del self._watchers[job]
+            self._fail(ticket, why)
+            with self._changed:
+                self._queue.started.remove(ticket)
+                self._advance()
 
-    def _run(self, job: int) -> None:
-        home = str(self._store.home)
-        command = [sys.executable, "-m", "dashboard.workspace.worker", home, str(job)]
-        # Its own session keeps Ctrl+C from reaching it: `close` stops it, and records why.
-        with subprocess.Popen(command, cwd=PACKAGE.parent, start_new_session=True) as process:
-            while process.poll() is None:
-                try:
-                    process.wait(0.2)
-                except subprocess.TimeoutExpired:
-                    if not self._wanted(job):
-                        process.kill()
+    def _fail(self, ticket: Ticket, why: str) -> None:
+        """Unless it has ended. On a full disk, keep trying: it must not seem to run for ever."""
+        while True:
+            with suppress(*UNWRITABLE):
+                if self._wanted(ticket):
+                    end_job(self._store, ticket.job, "failed", why)
+                    logging.getLogger(__name__).warning("A job (%s) failed. %s", ticket.kind, why)
+                return
+            if self._closed.wait(1):
+                return

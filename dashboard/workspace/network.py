@@ -2,13 +2,14 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from functools import cached_property, lru_cache
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
 from dashboard.workspace import sources
+from dashboard.workspace.cache import bounded
 from dashboard.workspace.contents import Contents, Edit
 from dashboard.workspace.hosts import hosts_of
 from modeling.knowledge.interactions import bundled_network
@@ -23,7 +24,7 @@ EDGE_ACTIONS, IMPORTS = ("add", "remove", "reverse"), ("merge", "replace")
 
 Place = tuple[str, str, int]
 
-read_imported = lru_cache(maxsize=4)(read_network)
+read_imported = bounded(read_network)
 
 
 @dataclass(frozen=True, eq=False)
@@ -84,7 +85,7 @@ def edited_study(folder: Path, contents: Contents) -> Study:
     return with_network(study, network_of(folder, contents))
 
 
-@lru_cache(maxsize=2)
+@bounded
 def with_network(study: Study, network: Network) -> Study:
     return replace(study, network=network.edges)
 
@@ -94,7 +95,7 @@ def place_of(source: str, target: str, lag: int = 0) -> Place:
     return (source, target, lag) if lag or source < target else (target, source, 0)
 
 
-@lru_cache(maxsize=4)
+@bounded
 def _unedited(
     study: Study, hosts: tuple[str, ...], folder: Path, imports: tuple[Edit, ...]
 ) -> Network:
@@ -110,7 +111,7 @@ def _unedited(
     return Network(study.molecules, given, dag.edges, dag.set_aside, dag.mismatch, bundled)
 
 
-@lru_cache(maxsize=8)
+@bounded
 def _edited(base: Network, edits: tuple[Edit, ...]) -> Network:
     if not edits:
         return base

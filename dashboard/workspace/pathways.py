@@ -2,12 +2,12 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import lru_cache
 from pathlib import Path
 
 import pandas as pd
 
 from dashboard.workspace import sources
+from dashboard.workspace.cache import bounded
 from dashboard.workspace.module_edits import titles
 from dashboard.workspace.project import Project
 from modeling import InputError, Model
@@ -62,7 +62,7 @@ def remove_gene_sets(project: Project, key: str) -> None:
             project.part(file.study).remove_file(file.name)
 
 
-@lru_cache(maxsize=8)
+@bounded
 def _pathways(model: Model, gene_sets: GeneSets | None, top: int) -> Pathways:
     among = model.variables["host"], gene_sets
     of_modules = analysis.module_pathways(model.modules, *among)

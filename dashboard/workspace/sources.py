@@ -1,13 +1,13 @@
 """From a project's files to its study. Stored files never change, so reading is cached."""
 
 from dataclasses import asdict, replace
-from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
 import pandas as pd
 
 from dashboard.workspace import sheets
+from dashboard.workspace.cache import bounded
 from dashboard.workspace.contents import CellEdit, Contents, DataFile, Settings
 from dashboard.workspace.preparing import Plan, plan_for
 from modeling import InputError
@@ -39,12 +39,12 @@ NO_TABLE = (
     "If the sample sheet holds them too, change its kind to a table."
 )
 
-_table = lru_cache(maxsize=32)(read_table)
-_gene_sets = lru_cache(maxsize=8)(read_gene_sets)
+_table = bounded(read_table)
+_gene_sets = bounded(read_gene_sets)
 READERS = {
-    "network": lru_cache(maxsize=4)(read_network),
-    "orthologs": lru_cache(maxsize=4)(read_orthologs),
-    "annotation": lru_cache(maxsize=8)(read_annotation),
+    "network": bounded(read_network),
+    "orthologs": bounded(read_orthologs),
+    "annotation": bounded(read_annotation),
 }
 
 
@@ -109,7 +109,7 @@ def _reading(contents: Contents) -> Reading:
     return Reading(contents.settings.roles, cell_edits(contents))
 
 
-@lru_cache(maxsize=16)
+@bounded
 def _typed(folder: Path, files: tuple[DataFile, ...]) -> tuple[Cells, list[str]] | None:
     if files and files[0].kind == "samples":
         return sheet_cells(_source(folder, files[0]))
@@ -121,7 +121,7 @@ def _typed(folder: Path, files: tuple[DataFile, ...]) -> tuple[Cells, list[str]]
     return cells, [note for note in sheet.attrs["notes"] if note not in guesses]
 
 
-@lru_cache(maxsize=16)
+@bounded
 def _sheet(folder: Path, files: tuple[DataFile, ...], reading: Reading) -> pd.DataFrame:
     found = _typed(folder, files)
     assert found is not None  # callers have looked
@@ -223,7 +223,7 @@ def _missing(folder: Path, contents: Contents) -> str | None:
     return None if contents.of_kind("layer") else NO_TABLE
 
 
-@lru_cache(maxsize=8)
+@bounded
 def _joined(studies: tuple[Study, ...], names: tuple[str, ...]) -> Study:
     if not names:
         return join_studies(studies)
@@ -231,7 +231,7 @@ def _joined(studies: tuple[Study, ...], names: tuple[str, ...]) -> Study:
     return replace(join_studies(named), name="This project")
 
 
-@lru_cache(maxsize=16)
+@bounded
 def _without(study: Study, samples: tuple[str, ...]) -> Study:
     kept = study.select(~study.samples.index.isin(samples))
     if empty := [name for name, table in kept.layers.items() if table.empty]:
@@ -239,7 +239,7 @@ def _without(study: Study, samples: tuple[str, ...]) -> Study:
     return kept
 
 
-@lru_cache(maxsize=16)
+@bounded
 def _derived(study: Study, rule: Rule) -> Study:
     try:
         return derive_outcomes(study, **asdict(rule))
@@ -249,7 +249,7 @@ def _derived(study: Study, rule: Rule) -> Study:
         ) from error
 
 
-@lru_cache(maxsize=16)
+@bounded
 def _study(
     folder: Path, files: tuple[DataFile, ...], reading: Reading, tolerant: str | None
 ) -> Study:

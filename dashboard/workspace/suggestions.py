@@ -1,12 +1,13 @@
 """Edges learned from the data, offered until the user accepts or rejects them."""
 
 from collections.abc import Iterable
-from functools import lru_cache
+from concurrent.futures import Executor
 from pathlib import Path
 
 import pandas as pd
 
 from dashboard.workspace import sources
+from dashboard.workspace.cache import bounded
 from dashboard.workspace.contents import Contents, Edit
 from dashboard.workspace.network import Network, Place, network_of, place_of, with_network
 from modeling import learn_network
@@ -16,7 +17,9 @@ from modeling.progress import Progress
 RESAMPLES = 20
 
 
-def learn(folder: Path, contents: Contents, scratch: Path, progress: Progress) -> Path:
+def learn(
+    folder: Path, contents: Contents, scratch: Path, progress: Progress, executor: Executor | None
+) -> Path:
     network = network_of(folder, contents)
     refused = [
         (edit.source, edit.target)
@@ -30,6 +33,7 @@ def learn(folder: Path, contents: Contents, scratch: Path, progress: Progress) -
         bootstrap=RESAMPLES,
         preparation=contents.settings.preparation,
         progress=progress,
+        executor=executor,
     )
     learned.to_csv(path := scratch / "learned.csv", index=False)
     return path
@@ -51,7 +55,7 @@ def among_suggestions(suggestions: pd.DataFrame, edges: Iterable[Place]) -> pd.D
     return suggestions.iloc[[row for row, place in enumerate(places) if place in wanted]]
 
 
-@lru_cache(maxsize=2)
+@bounded
 def _open(path: Path, network: Network, decided: tuple[Edit, ...]) -> pd.DataFrame:
     learned = pd.read_csv(path, dtype={"source_id": str, "target_id": str, "directed": bool})
     learned = learned.assign(

@@ -2,15 +2,13 @@
 
 from collections.abc import Sequence
 from concurrent.futures import Executor, ThreadPoolExecutor
-from contextlib import nullcontext
 from dataclasses import replace
+from functools import partial
 from itertools import islice
-from os import cpu_count
 from typing import Any
 
 import numpy as np
 import pandas as pd
-from threadpoolctl import threadpool_limits
 
 from modeling.analysis.accuracy import Accuracy, accuracy
 from modeling.analysis.answer import verdict_on
@@ -23,13 +21,14 @@ from modeling.inference.discrete import HOST, OUTCOME
 from modeling.inputs import fit_inputs
 from modeling.learning.engine import Settings
 from modeling.learning.folds import FEWEST_GROUPS, can_calibrate, held_out_rows
-from modeling.learning.pipeline import FEWEST_SUBJECTS, MOST_THREADS, Learned, can_follow, learn
+from modeling.learning.pipeline import FEWEST_SUBJECTS, Learned, can_follow, learn
 from modeling.learning.training import Training
 from modeling.progress import Progress, silent
 from modeling.study import Study
 from modeling.study.cases import Cases
 from modeling.study.transforms import COUNTS
 from modeling.wording import examples
+from modeling.workers import Task, run_all
 
 SIZES = (1, 2, 3, 4, 5, 6, 8, 10, 15, MOST_MOLECULES)
 EVERYTHING = (0, False)
@@ -56,21 +55,14 @@ def design_panel(
     _, training, dag = fit_inputs(study, settings)
     layer, folds = _layer(training, layer), _folds(training, settings.seed)
     task = training, dag.edges, settings, layer
-    threads = min(cpu_count() or 1, MOST_THREADS)
-    pool = nullcontext(executor) if executor else ThreadPoolExecutor(threads)
-    with threadpool_limits(1), pool as workers:
-        jobs = [workers.submit(_try_fold, *task, held) for held in folds]
-        whole, calls = workers.submit(_choose_on_all, *task), []
-        try:
-            for number, job in enumerate(jobs):
-                stage = f"Trying panels on held-out subjects ({number + 1} of {len(jobs)})"
-                progress(stage, 0.05 + 0.9 * number / len(jobs))
-                calls.append(job.result())
-            picks = whole.result()
-        finally:
-            whole.cancel()
-            for job in jobs:
-                job.cancel()
+
+    def waiting_for(number: int) -> None:
+        if number < len(folds):
+            stage = f"Trying panels on held-out subjects ({number + 1} of {len(folds)})"
+            progress(stage, 0.05 + 0.9 * number / len(folds))
+
+    tasks: list[Task] = [partial(_try_fold, *task, held) for held in folds]
+    *calls, picks = run_all([*tasks, partial(_choose_on_all, *task)], waiting_for, executor)
 
     def judged(key: tuple[int, bool]) -> Accuracy:
         return accuracy(pd.concat([own[key] for own in calls]))

@@ -1,15 +1,12 @@
 """From a study to its evaluation."""
 
-from collections.abc import Callable, Mapping, Sequence
-from concurrent.futures import Executor, ThreadPoolExecutor, as_completed
-from contextlib import nullcontext
+from collections.abc import Mapping, Sequence
+from concurrent.futures import Executor
 from dataclasses import replace
 from functools import cache, partial
-from typing import Any
 
 import numpy as np
 import pandas as pd
-from threadpoolctl import threadpool_limits
 
 from modeling.errors import InputError
 from modeling.evaluation import PERMUTATIONS, REPEATS
@@ -19,12 +16,14 @@ from modeling.evaluation.methods import Method, methods_for
 from modeling.evaluation.permutation import Shuffled, try_labels
 from modeling.evaluation.result import PRODUCT, Evaluation
 from modeling.evaluation.splits import splits
+from modeling.fitting import known_structure
 from modeling.inference.discrete import OUTCOME
-from modeling.learning.engine import STRUCTURES, Settings
+from modeling.learning.engine import Settings
 from modeling.progress import Progress, silent
 from modeling.study import Study
 from modeling.study.preparation import AS_READ, Preparation
 from modeling.wording import examples
+from modeling.workers import Task, run_all
 
 
 def evaluate(
@@ -51,26 +50,26 @@ def evaluate(
     subject. `methods` names the rows wanted beside `crom3top`; by default, all that apply. Folds
     run on `executor`, or in turn, with the same results.
     """
-    if structure.lower() not in STRUCTURES:
-        raise InputError(f"There is no structure '{structure}'. Choose {', '.join(STRUCTURES)}.")
+    structure = known_structure(structure)
     if repeats < 1 or permutations < 0:
         raise InputError("An evaluation takes one repeat or more, and no permutations or more.")
     options = tuple(clinical), static, target_host, dict(moves or {}), preparation
     progress("Preparing the data and the network", 0.01)
-    design = design_of(study, Settings(structure.lower(), modules, seed, *options), group)
+    design = design_of(study, Settings(structure, modules, seed, *options), group)
     training, sheet = design.training, design.training.sheet
     own_edges = edges_for(design.edges, training, design.settings)
     chosen = _chosen(methods_for(training, own_edges, design.settings, design.timed), methods)
     groups = design.groups[design.rows]
     dealt = splits(replace(sheet, groups=groups), design.unit, repeats, seed)
     folds = [(r, f, held) for r, own in enumerate(dealt, 1) for f, held in enumerate(own, 1)]
-    tasks: list[Callable[[], Any]] = [partial(_call, design, held, chosen) for *_, held in folds]
+    tasks: list[Task] = [partial(_call, design, held, chosen) for *_, held in folds]
     if permutations:
         shuffled = Shuffled.of(training, groups, permutations, seed)
         edges = edges_for(own_edges, shuffled.training, design.settings)
         refit = partial(try_labels, shuffled.training, edges, design.settings, shuffled.labels)
         tasks += [partial(refit, held) for held in shuffled.folds]
-    results = _run(tasks, len(folds), progress, executor)
+    waiting_for = partial(_report, progress, len(folds), len(tasks))
+    results = run_all(tasks, waiting_for, executor, threads=1)
     called, tried = results[: len(folds)], results[len(folds) :]
     failed = {name: why for own in called for name, why in own.items() if isinstance(why, str)}
     kept = {name: method for name, method in chosen.items() if name not in failed}
@@ -125,26 +124,8 @@ def _call(
     return called
 
 
-def _run(
-    tasks: list[Callable[[], Any]], folds: int, progress: Progress, executor: Executor | None
-) -> list[Any]:
-    pool = nullcontext(executor) if executor else ThreadPoolExecutor(1)
-    with threadpool_limits(1), pool as workers:
-        jobs = [workers.submit(_on_one_thread, task) for task in tasks]
-        try:
-            finished = as_completed(jobs)
-            for done in range(len(jobs)):
-                stage = f"Calling held-out subjects ({done + 1} of {folds})"
-                if done >= folds:
-                    stage = f"Shuffling outcomes ({done + 1 - folds} of {len(jobs) - folds})"
-                progress(stage, 0.02 + 0.95 * done / len(jobs))
-                next(finished).result()
-        finally:
-            for job in jobs:
-                job.cancel()
-    return [job.result() for job in jobs]
-
-
-def _on_one_thread(task: Callable[[], Any]) -> Any:
-    with threadpool_limits(1):
-        return task()
+def _report(progress: Progress, folds: int, tasks: int, done: int) -> None:
+    stage = f"Calling held-out subjects ({done + 1} of {folds})"
+    if done >= folds:
+        stage = f"Shuffling outcomes ({done + 1 - folds} of {tasks - folds})"
+    progress(stage, 0.02 + 0.95 * done / tasks)

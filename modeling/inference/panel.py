@@ -1,12 +1,12 @@
 """Summing out the molecules that were not measured, without a molecules × molecules matrix."""
 
 from collections.abc import Callable
-from functools import lru_cache
 
 import numpy as np
 from scipy import sparse
 from scipy.sparse.linalg import splu
 
+from modeling.cache import Cache
 from modeling.inference.gaussian import LOG_2PI, Message
 from modeling.inference.parameters import Response
 
@@ -102,6 +102,6 @@ def panel_for(response: Response, measured: np.ndarray) -> Panel:
     return _recent_panel(response, measured.astype(np.intp).tobytes())
 
 
-@lru_cache(maxsize=4)
+@Cache(budget=1e8, most=32)  # one for each person who is asking
 def _recent_panel(response: Response, measured: bytes) -> Panel:
     return Panel(response, np.frombuffer(measured, np.intp))

@@ -5,10 +5,10 @@ markers that stand alone, or a faint difference spread over all.
 """
 
 from dataclasses import dataclass
-from functools import lru_cache
 
 import numpy as np
 
+from modeling.cache import Cache
 from modeling.inference.temporal.dynamics import between_knots
 
 KINDS = ("broad", "focused")
@@ -46,7 +46,7 @@ class Signatures:
         return values - np.column_stack([timed, np.isnan(times)]) @ self.usual[:, measured]
 
 
-@lru_cache(maxsize=8)
+@Cache(budget=1e8, most=32)
 def _solved(signatures: Signatures, key: bytes) -> tuple[np.ndarray, np.ndarray]:
     """Weights and their variances, by Woodbury's identity. Kept while only the values change."""
     measured = np.frombuffer(key, np.intp)

@@ -17,6 +17,7 @@ from modeling.progress import Progress, silent
 from modeling.study import Study, join_studies
 from modeling.study.coding import ENOUGH_GROUPS, Sheet
 from modeling.study.preparation import AS_READ, Preparation
+from modeling.workers import run_all
 
 FEWEST_SAMPLES = 8
 SUPPORTED = 0.5  # the share of resamples that must have an edge
@@ -59,19 +60,15 @@ def learn_network(
     start = Prior(frozenset(ends) if prior else fixed, fixed, frozenset(forbidden - set(ends)))
     seeds, ticks = [(seed, number) for number in range(max(bootstrap, 1))], count(1)
 
-    def tick(steps: int = ROUNDS) -> None:
-        done = next(ticks) / steps
+    def report(done: float) -> None:
         progress(f"Searching for edges ({ceil(done)} of {len(seeds)})", done / len(seeds))
 
-    one, found = (
-        partial(_resampled_search, training.scaled, training.sheet, start, bootstrap > 0),
-        [],
-    )
+    one = partial(_resampled_search, training.scaled, training.sheet, start, bootstrap > 0)
     progress("Searching for edges", 0.0)
-    for edges in executor.map(one, seeds) if executor else (one(own, tick) for own in seeds):
-        found.append(edges)
-        if executor:
-            tick(1)
+    if executor:
+        found = run_all([partial(one, own) for own in seeds], lambda n: report(n + 0.5), executor)
+    else:
+        found = [one(own, lambda: report(next(ticks) / ROUNDS)) for own in seeds]
     table = _tally(found, dict(zip(ends, known["directed"], strict=True)))
     table["directed"] &= (table["status"] != "new") | (bootstrap > 0)
     for end in ("source", "target"):

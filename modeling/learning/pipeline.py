@@ -1,10 +1,9 @@
 """A calibrated fit: the engine on all samples, and again without each fold."""
 
 from collections.abc import Sequence
-from concurrent.futures import Executor, ThreadPoolExecutor
-from contextlib import nullcontext
+from concurrent.futures import Executor
 from dataclasses import dataclass, replace
-from os import cpu_count
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -31,9 +30,9 @@ from modeling.learning.training import Training
 from modeling.learning.trials import Choice, Trial, Trials, try_samples
 from modeling.progress import Progress
 from modeling.study.coding import UNSTATED, Sheet
+from modeling.workers import Task, run_all
 
 FEWEST_SUBJECTS = 2  # an outcome, to fit
-MOST_THREADS = 3  # each holds a copy of the data
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,31 +62,26 @@ def learn(
     check_outcomes(sheet)
     folds = _folds(sheet, settings.seed)
     begin: Sequence[Start | None] = starts or [None] * (1 + len(folds))
-    threads = min(cpu_count() or 1, MOST_THREADS)
-    pool = nullcontext(executor) if executor else ThreadPoolExecutor(threads)
-    # The matrices are small: whole fits side by side beat threads inside each product.
-    with threadpool_limits(1), pool as workers:
-        whole = workers.submit(fit_uncalibrated, training, edges, settings, ROUNDS, begin[0])
-        jobs = [
-            workers.submit(_try_fold, training, edges, settings, held, start)
-            for held, start in zip(folds, begin[1:], strict=True)
-        ]
-        try:
+    tasks: list[Task] = [partial(fit_uncalibrated, training, edges, settings, ROUNDS, begin[0])]
+    tasks += [
+        partial(_try_fold, training, edges, settings, held, start)
+        for held, start in zip(folds, begin[1:], strict=True)
+    ]
+
+    def waiting_for(number: int) -> None:
+        if number:
+            stage = f"Checking on held-out subjects ({number} of {len(folds)})"
+            progress(stage, 0.3 + 0.65 * (number - 1) / len(folds))
+        else:
             progress("Finding modules and fitting", 0.15)
-            engine = whole.result()
-            results = []
-            for number, job in enumerate(jobs):
-                stage = f"Checking on held-out subjects ({number + 1} of {len(jobs)})"
-                progress(stage, 0.3 + 0.65 * number / len(jobs))
-                results.append(job.result())
-        finally:
-            for job in jobs:
-                job.cancel()
-        progress("Calibrating", 0.95)
-        trials = [
-            join_trials([tried.get(host, {}) for tried, _ in results])
-            for host in range(len(training.hosts))
-        ]
+
+    engine, *results = run_all(tasks, waiting_for, executor)
+    progress("Calibrating", 0.95)
+    trials = [
+        join_trials([tried.get(host, {}) for tried, _ in results])
+        for host in range(len(training.hosts))
+    ]
+    with threadpool_limits(1):
         calibrations = calibrate_hosts(trials, training, engine.borrowing.sharing)
     starts = engine.start, *(start for _, start in results)
     return Learned(engine, calibrations, training, folds, trials, starts)

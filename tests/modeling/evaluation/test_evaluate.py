@@ -6,11 +6,11 @@ import pandas as pd
 import pytest
 
 from modeling import InputError, evaluate, fit, join_studies, load_evaluation, simulate
-from modeling.evaluation.processes import process_pool
 from modeling.evaluation.splits import group_columns
 from modeling.simulation.courses import follow, onset_states
 from modeling.simulation.planted import plant
 from modeling.simulation.relatives import related_hosts
+from modeling.workers import process_pool
 
 QUICK = {"repeats": 1, "permutations": 0, "methods": []}
 

@@ -28,7 +28,7 @@ def test_posteriors_means_and_variances_equal_a_dense_joint(few, structure, mode
     log_prior = parameters.discrete.log_prior(codes, 2)
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(panel, "FEW", few)
-        panel._recent_panel.cache_clear()
+        patch.setattr(panel, "_recent_panel", panel._recent_panel.__wrapped__)
         posterior = infer(parameters, Evidence(log_prior, measured, values, load, activities))
 
     logs = log_prior.copy()
