@@ -74,14 +74,17 @@ class Cache:
         if len(entry.shelf) > self.most:
             self._forget(next(iter(entry.shelf.values())))
         # What is in use stays even if it is too large, or every page would read it again.
-        while self.size > self.budget and (stalest := next(iter(self._entries))) is not entry:
+        while self.size > self.budget and entry in self._entries:
+            if (stalest := next(iter(self._entries))) is entry:
+                break
             self._forget(stalest)
 
     def _refresh(self, entry: _Entry) -> None:
         self._entries.move_to_end(entry)
         entry.shelf.move_to_end(entry.key)
         for needed in entry.needs:
-            self._refresh(needed)
+            if needed.shelf is not entry.shelf:  # or each refit would keep all before it
+                self._refresh(needed)
 
     def _forget(self, entry: _Entry) -> None:
         for other in [other for other in self._entries if entry in other.needs]:
@@ -100,8 +103,7 @@ class Cache:
             return 0
         seen.add(id(thing))
         if holder := self._holders.get(id(thing)):
-            if holder.shelf is not entry.shelf:  # or each refit would keep all before it
-                entry.needs.add(holder)
+            entry.needs.add(holder)
             return 0
         size, inside = sys.getsizeof(thing, 0) if _plain(thing) else 0, gc.get_referents(thing)
         if isinstance(thing, np.ndarray):
