@@ -60,15 +60,20 @@ def fit_guard(project: Project) -> Component | None:
     else:
         title, label = "No model yet", "Fit the model"
         text = "Fit a model to your data to get answers here. The defaults suit most studies."
+    if not project.can_edit:
+        text = project.why_stale() if state == "stale" else "Answers need a fitted model."
+        remedy = "" if project.demo else " Ask the project's owner to fit it."
+        return empty_state(title, text + remedy, None, "model")
     actions = [job_progress(project, "fit"), job_button(project, "fit", label)]
     return empty_state(title, text, dmc.Stack(actions, align="center"), "model")
 
 
 def watcher(project: Project) -> Component:
-    """Polls while the project has a job running, and not otherwise."""
+    """Holds the revision on screen, and polls while the project has a job running."""
     running = project.running()
     timer = dcc.Interval(id="job-timer", interval=500, disabled=not running)
-    return html.Div([dcc.Store(id="job-running", data=running), timer], hidden=True)
+    seen: dict[str, Any] = {"data-revision": project.contents.revision}  # for assets/sharing.js
+    return html.Div([dcc.Store(id="job-running", data=running), timer], hidden=True, **seen)
 
 
 def register(app: Dash) -> None:

@@ -1,6 +1,6 @@
-"""The first page: the demos, and the user's own projects."""
+"""The first page: the demos, the user's projects, those shared with her, and her bin."""
 
-from datetime import datetime
+import sqlite3
 from typing import Any
 
 import dash_mantine_components as dmc
@@ -8,13 +8,14 @@ from dash import ALL, Dash, Input, Output, State, dcc, html, no_update
 from dash.development.base_component import Component
 
 from dashboard.components import card, icon, link_button, note, notify, page_frame
+from dashboard.components.dates import moment
 from dashboard.components.navigation import clicked, go, href, redraw
 from dashboard.components.read_only import badges
 from dashboard.components.site import on_site
 from dashboard.components.upload import upload_button, upload_status
-from dashboard.session import current_user, current_workspace, open_project
+from dashboard.session import current_user, current_visit, current_workspace, open_project
 from dashboard.workspace import Project
-from dashboard.workspace.workspace import SIGN_IN
+from dashboard.workspace.access import SIGN_IN
 from modeling import InputError
 from modeling.wording import count
 
@@ -27,19 +28,24 @@ STATES = {
 DIALOGS = {
     "new": ("New project", "Create"),
     "rename": ("Rename project", "Rename"),
-    "delete": ("Delete this project?", "Delete"),
+    "delete": ("Delete this project for good?", "Delete"),
 }
+BIN = "Nobody can open these, by a link or otherwise, until you restore them."
 
 
 def layout() -> Component:
-    projects = current_workspace().projects(current_user())
+    projects = current_workspace().projects(current_user(), current_visit())
     demos = sorted((p for p in projects if p.demo), key=lambda project: project.name)
+    shared = [_row(p) for p in projects if p.role not in ("owner", "demo")]
+    binned = [_binned(row) for row in current_workspace().bin(current_user())]
     return page_frame(
         "Projects",
         "Will this host tolerate the infection, which molecules say so, and what should you try "
         "next?",
         html.Div([_demo(project) for project in demos], className="columns"),
-        _own([project for project in projects if not project.demo]),
+        _own([project for project in projects if project.role == "owner"]),
+        card("Shared with you", html.Div(shared, className="rows")) if shared else None,
+        card("Bin", html.Div(binned, className="rows"), lead=BIN) if binned else None,
         dcc.Store(id="projects-request"),
         dmc.Modal(id="projects-dialog", centered=True, closeButtonProps={"aria-label": "Close"}),
     )
@@ -82,12 +88,29 @@ def _row(project: Project) -> Component:
     except InputError as error:  # one project from a newer release must not hide the others
         return html.Div([html.Strong(project.name), str(error)], className="row")
     words, colour = STATES[state]
-    changed = f"{datetime.fromtimestamp(project.changed):%d %b %Y, %H:%M}".lstrip("0")
     address = href(project.id, "ask" if state == "done" else "data")
-    about = f"{count(len(project.contents.files), 'file')} · changed {changed}"
+    about = f"{count(len(project.contents.files), 'file')} · changed {moment(project.changed)}"
+    if project.role in ("editor", "viewer"):
+        about += f" · owned by {project.name_of(project.owner)}"
     name = [dcc.Link(project.name, href=address), html.Div(about, className="muted small")]
     badge = dmc.Badge(words, color=colour, variant="dot", size="md", tt="none", fw=500)
-    parts = [html.Div(name, className="row-name"), badges(project), badge, _menu(project)]
+    parts = [html.Div(name, className="row-name"), badges(project), badge]
+    return html.Div([*parts, _menu(project) if project.can_take else None], className="row")
+
+
+def _binned(row: sqlite3.Row) -> Component:
+    when = html.Div(f"Deleted {moment(row['binned'])}", className="muted small")
+    parts = [
+        html.Div([html.Strong(row["name"]), when], className="row-name"),
+        dmc.Button("Restore", id=_action("restore", row["id"]), variant="default", size="xs"),
+        dmc.Button(
+            "Delete for good",
+            id=_action("delete", row["id"]),
+            variant="subtle",
+            color="red",
+            size="xs",
+        ),
+    ]
     return html.Div(parts, className="row")
 
 
@@ -98,11 +121,12 @@ def _menu(project: Project) -> Component:
     label: dict[str, Any] = {"aria-label": f"Actions for {project.name}"}
     export = on_site(f"/api/projects/{project.id}/export")
     items = [
-        item("Rename", "edit", id=_action("rename", project.id)),
         item("Make a copy", "copy", id=_action("copy", project.id)),
         item("Export as one file", "download", href=export, refresh=True),
-        item("Delete", "trash", id=_action("delete", project.id), color="red"),
     ]
+    if project.role == "owner":
+        items.insert(0, item("Rename", "edit", id=_action("rename", project.id)))
+        items.append(item("Move to the bin", "trash", id=_action("bin", project.id), color="red"))
     target = dmc.ActionIcon(icon("more"), variant="subtle", color="gray", size="lg", **label)
     return dmc.Menu([dmc.MenuTarget(target), dmc.MenuDropdown(items)], position="bottom-end")
 
@@ -134,10 +158,9 @@ def register(app: Dash) -> None:
             return no_update
         action, project_id = button["action"], button["project"]
         if action in DIALOGS:
-            name = open_project(project_id).name if project_id else ""
-            return True, DIALOGS[action][0], _dialog(action, name), button
-        if action == "copy":
-            notify(f"Made “{current_workspace().copy(project_id, current_user()).name}”.")
+            return True, DIALOGS[action][0], _dialog(action, _name(action, project_id)), button
+        if action != "close":
+            _do(action, project_id)
             redraw()
         return False, no_update, no_update, no_update
 
@@ -154,9 +177,27 @@ def register(app: Dash) -> None:
         if request["action"] == "new":
             go(href(current_workspace().create(name, current_user()).id, "data"))
             return
-        project = open_project(request["project"])
         if request["action"] == "rename":
-            project.rename(name)
+            open_project(request["project"]).rename(name)
         else:
-            project.delete()
+            current_workspace().delete_for_good(request["project"], current_user())
         redraw()
+
+
+def _name(action: str, project_id: str) -> str:
+    if action == "delete":
+        return current_workspace().in_bin(project_id, current_user())["name"]
+    return open_project(project_id).name if project_id else ""
+
+
+def _do(action: str, project_id: str) -> None:
+    workspace, user = current_workspace(), current_user()
+    match action:
+        case "copy":
+            notify(f"Made “{workspace.copy(project_id, user, current_visit()).name}”.")
+        case "bin":
+            project = open_project(project_id)
+            project.move_to_bin()
+            notify(f"“{project.name}” is in the bin, at the foot of this page.")
+        case "restore":
+            workspace.restore(project_id, user)

@@ -6,7 +6,8 @@ from click.testing import CliRunner
 from playwright.sync_api import expect
 
 from dashboard.cli import main
-from dashboard.workspace.contents import Contents
+from dashboard.workspace.contents import OWNER, Contents
+from dashboard.workspace.errors import AccessError
 from modeling import evaluate, read_study
 
 
@@ -24,9 +25,12 @@ def test_the_command_gives_the_numbers_that_python_gives(study_folder, tmp_path)
     assert pd.read_csv(tmp_path / "c")["called"].tolist() == expected.samples["called"].tolist()
 
 
-def test_a_visitor_can_start_a_demos_evaluation_but_not_change_or_restart_it(workspace):
+def test_a_user_can_start_a_demos_evaluation_but_not_change_or_restart_it(workspace):
     workspace.store.insert("demo", None, "Demo", Contents())
-    demo = workspace.open("demo", None)
+    with pytest.raises(AccessError):
+        workspace.open("demo", None).start_evaluation(None)
+    demo = workspace.open("demo", OWNER)
+    assert demo.job("evaluate") is None
     demo.start_evaluation("cage")
     first = demo.job("evaluate")
     demo.start_evaluation(None)

@@ -11,6 +11,7 @@ from dashboard.pages.data.files import file_form
 from dashboard.pages.data.sample_map import pca
 from dashboard.session import open_project
 from dashboard.workspace.contents import FileKind
+from dashboard.workspace.errors import ConflictError
 from dashboard.workspace.sheet_editing import roles_of
 from modeling import InputError
 
@@ -44,6 +45,8 @@ def register(app: Dash) -> None:
         else:
             try:
                 project.correct_file(file.label, kind, layer)
+            except ConflictError:
+                raise  # the page is drawn again, without the dialog
             except InputError as error:
                 set_props("data-refusal", {"children": error_message(str(error))})
             else:

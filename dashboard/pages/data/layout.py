@@ -8,7 +8,7 @@ import pandas as pd
 from dash import dcc, html
 from dash.development.base_component import Component
 
-from dashboard.components import card, link_button, note, page_frame, stat, table
+from dashboard.components import card, empty_state, link_button, note, page_frame, stat, table
 from dashboard.components.cautions import cautions_note
 from dashboard.components.navigation import href, views
 from dashboard.components.read_only import copy_button
@@ -99,6 +99,10 @@ def _view(project: Project, part: Project, view: str, query: Query) -> list[Any]
 def _files(project: Project, part: Project, query: Query) -> list[Component]:
     address = on_site(f"/api/projects/{part.id}/files")
     address += f"/{quote(part.study_name)}" if part.study_name else ""
+    if not part.contents.files and not part.can_edit:
+        return [
+            empty_state("No files yet", "The project's owner has not added any.", None, "table")
+        ]
     if not part.contents.files:
         zone = drop_zone(address, "Drop your files here, or click to choose", FORMATS, large=True)
         examples = html.Div([_example(*example) for example in EXAMPLES], className="examples")

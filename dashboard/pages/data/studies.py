@@ -12,6 +12,7 @@ from dashboard.components.navigation import PROJECT, clicked, go, href
 from dashboard.components.studies import STUDY
 from dashboard.session import open_project
 from dashboard.workspace import Project
+from dashboard.workspace.errors import AccessError, ConflictError
 from dashboard.workspace.hosts import hosts_of
 from dashboard.workspace.studies import study_name
 from modeling import InputError
@@ -92,6 +93,8 @@ def register(app: Dash) -> None:
                     project.remove_study(study)
                     notify(f"Removed {study}.")
                     go(href(project_id, "data"))
+        except (AccessError, ConflictError):
+            raise  # the dialog may not be there to show it
         except InputError as error:
             set_props("data-refusal", {"children": error_message(str(error))})
 

@@ -32,7 +32,7 @@ CAPTION = (
 
 
 def panel_view(project: Project, model: Model, asked: str | None) -> Component:
-    """`asked` is a demo visitor's choice of layer, which cannot be kept in the settings."""
+    """`asked` is a reader's choice of layer, which cannot be kept in the settings."""
     layers = list(model.molecules.by_layer)
     layer = panels.layer_of(project.contents, layers)
     if not project.can_edit and asked in layers:
@@ -67,7 +67,7 @@ def _unchecked(project: Project) -> Component:
     if project.can_edit:
         parts.append(job_button(project, "panel", "Design the panel"))
     else:
-        parts += [html.P("This test runs in a copy of the demo."), copy_button(project)]
+        parts += [html.P("This test runs in a project that you can edit."), copy_button(project)]
     return html.Div(parts, className="card empty panel-start")
 
 

@@ -39,7 +39,7 @@ def scenarios_card(project: Project) -> Component:
         dcc.Store(id="knockouts-keeping"),
         lead=lead
         if project.can_edit
-        else "In a project of your own, you can keep and compare them.",
+        else "In a project that you can edit, you can keep and compare them.",
         actions=keeper if project.can_edit else None,
     )
 
@@ -152,4 +152,5 @@ def _chip(project: Project, row: int, name: str) -> Component:
     address = href(project.id, "knockouts", **Plan.of(project.contents.scenarios[name]).query())
     label: dict[str, Any] = {"aria-label": f"Forget {name}", "title": f"Forget {name}"}
     forget = html.Button(icon("close", 12), id={"type": "knockouts-forget", "row": row}, **label)
-    return html.Span([dcc.Link(name, address, title="Open it"), forget], className="chip chosen")
+    parts = [dcc.Link(name, address, title="Open it"), forget if project.can_edit else None]
+    return html.Span(parts, className="chip chosen")

@@ -24,13 +24,14 @@ def download_links(project: Project) -> list[Component]:
             href=on_site(f"/api/projects/{project.id}/{name}"),
             className="link-button",
         )
-        for name, label in [("report", "Report"), ("model", "Model file")]
+        for name, label in [("report", "Report"), *[("model", "Model file")] * project.can_take]
     ]
 
 
 @routes.get("/api/projects/<project_id>/model")
 def model_file(project_id: str) -> Response:
     project = open_project(project_id)
+    project.require_take()
     with current_workspace().store.scratch() as scratch:
         project.model().save(path := scratch / "model.crom3top")
         file = io.BytesIO(path.read_bytes())

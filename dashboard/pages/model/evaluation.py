@@ -10,6 +10,7 @@ from dashboard.components import card, column, graph, job_progress, note, table
 from dashboard.figures.evaluation import comparison
 from dashboard.figures.words import auc
 from dashboard.workspace import Project
+from dashboard.workspace.access import SIGN_IN
 from dashboard.workspace.sources import copied_columns
 from modeling.evaluation.result import PRODUCT, Evaluation
 from modeling.evaluation.splits import group_columns
@@ -37,6 +38,10 @@ def evaluation_card(project: Project) -> Component:
     progress = job_progress(project, "evaluate")
     if evaluation is None:
         stale = _why_stale(project) if state == "stale" else None
+        if not project.can_evaluate:
+            remedy = SIGN_IN if project.demo else "ask the project's owner"
+            text = None if state == "running" else f"Not run yet. To run it, {remedy}."
+            return card("Full evaluation", stale, html.P(text), progress, lead=OFFER)
         return card("Full evaluation", stale, controls, progress, lead=OFFER)
     return card(
         "How do other methods compare?",

@@ -31,7 +31,8 @@ def modules_card(project: Project) -> Component:
 
 
 def _controls(project: Project, modules: Modules | None) -> list[Component]:
-    asked, locked = project.settings.modules, bool(project.running()) or not project.can_edit
+    asked = project.settings.modules
+    locked = not project.can_edit or bool({"fit", "modules"} & set(project.running()))
     now = asked or (len(modules) if modules else 10)
     most = max(now, min(MOST_OFFERED, len(project.study().molecules) // 3), 2)
     slider = dmc.Slider(

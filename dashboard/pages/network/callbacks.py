@@ -16,7 +16,7 @@ from dashboard.pages.network.controls import Parts
 from dashboard.pages.network.edits import edits_for
 from dashboard.pages.network.files import summary
 from dashboard.pages.network.intent import Intent, Selection
-from dashboard.pages.network.layout import edit_buttons, status
+from dashboard.pages.network.layout import edit_buttons, other_author, status
 from dashboard.pages.network.panel import panel
 from dashboard.pages.network.regulators import regulators_card
 from dashboard.pages.network.scene import Scene
@@ -120,7 +120,8 @@ def _step(scene: Scene, intent: Intent) -> None:
     after = project.contents.edits
     step = before[len(after) :] or after[len(before) :]
     if step:
-        notify("Undone." if intent.do == "undo" else "Redone.")
+        said, by = "Undone." if intent.do == "undo" else "Redone.", other_author(project, step)
+        notify(f"{said} That was {by}'s edit." if by else said)
         _edited(Scene(project, scene.query), intent, intent.selected, step)
 
 

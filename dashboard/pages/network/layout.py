@@ -1,5 +1,6 @@
 """The Network page as first drawn, and the parts that an edit draws again."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from dash import dcc, html
@@ -18,7 +19,7 @@ from dashboard.pages.network.intent import Selection
 from dashboard.pages.network.panel import panel, tabs
 from dashboard.pages.network.scene import Scene
 from dashboard.pages.page import Query
-from dashboard.workspace import Project
+from dashboard.workspace import Edit, Project
 from modeling import InputError
 
 LEAD = "Which molecules act on which. Knockouts follow these edges."
@@ -64,11 +65,23 @@ def status(project: Project) -> Any:
 def edit_buttons(project: Project) -> Parts:
     if not project.can_edit:
         return [copy_button(project)]
+    by = other_author(project, project.contents.edits)
     return [
-        icon_button("undo", "Undo", "undo", disabled=not project.contents.edits),
+        icon_button(
+            "undo",
+            f"Undo {by}'s edit" if by else "Undo",
+            "undo",
+            disabled=not project.contents.edits,
+        ),
         icon_button("redo", "Redo", "redo", disabled=not project.contents.undone),
         button([icon("plus"), "Add edge"], "form", "primary"),
     ]
+
+
+def other_author(project: Project, edits: Sequence[Edit]) -> str | None:
+    """Who made the last of these edits, if it was someone else."""
+    by = edits[-1].by if edits else ""
+    return project.name_of(by) if by and by != project.user else None
 
 
 def _drawn(project: Project, query: Query) -> tuple[Scene, Drawing]:

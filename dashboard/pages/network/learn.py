@@ -35,7 +35,7 @@ def tab(scene: Scene, drawn: Positions) -> Parts:
         starter if project.can_edit and state != "running" else None,
         None
         if project.can_edit
-        else html.P("This takes a project of your own.", className="small"),
+        else html.P("This takes a project that you can edit.", className="small"),
     ]
     return [*_new(scene, drawn), *_unsupported(scene, drawn), *parts] if state == "done" else parts
 

@@ -1,0 +1,137 @@
+"""The owner's dialog for sharing a project with people, or by a read-only link."""
+
+from typing import Any
+from urllib.parse import urlencode
+
+import dash_mantine_components as dmc
+from dash import ALL, ClientsideFunction, Dash, Input, Output, State, dcc, html
+from dash.development.base_component import Component
+
+from dashboard.components.dates import moment
+from dashboard.components.feedback import note, notify
+from dashboard.components.gestures import gestures
+from dashboard.components.site import full_address
+from dashboard.session import open_project
+from dashboard.workspace import Project
+from dashboard.workspace.sharing import Link, Person, Sharing
+
+ROLES: Any = [{"value": "viewer", "label": "Viewer"}, {"value": "editor", "label": "Editor"}]
+PEOPLE = (
+    "A viewer sees everything, and can copy the project or download it whole, with your files "
+    "and the model. An editor can also change it and run fits. Only you share, rename or delete it."
+)
+NOBODY = "Nobody else has an account here yet. An administrator can invite people."
+LINK = (
+    "Opens this page as it is now, with no account. Its holder can ask, rank and knock out, but "
+    "cannot change anything, copy the project, or download your files or the model file."
+)
+REVEALS = (
+    "Anyone with a link sees every page of the project: the whole sample sheet, each sample's "
+    "measured values and call, the network, the report and the names of your files. They can "
+    "save what they see. Take out whatever identifies a person first."
+)
+
+
+def share_button(project: Project) -> Component | None:
+    """With its dialog, for the owner alone. At most one on the screen."""
+    if project.role != "owner":
+        return None
+    dialog = dmc.Modal(
+        id="sharing-dialog",
+        title=f"Share “{project.name}”",
+        size="lg",
+        closeButtonProps={"aria-label": "Close"},
+    )
+    stores = [dcc.Store(id="sharing-gesture"), dcc.Store(id="sharing-request")]
+    button = _button("Share", "open", variant="default", fullWidth=True)
+    return html.Div([button, dialog, *stores, dcc.Store(id="sharing-project", data=project.id)])
+
+
+def register(app: Dash) -> None:
+    buttons = Input({"type": "sharing", "action": ALL, "of": ALL}, "n_clicks")
+    app.clientside_callback(
+        ClientsideFunction("sharing", "here"),
+        Output("sharing-request", "data"),
+        gestures(app, "sharing-gesture", buttons),
+        prevent_initial_call=True,
+    )
+
+    @app.callback(
+        Output("sharing-dialog", "opened"),
+        Output("sharing-dialog", "children"),
+        Input("sharing-request", "data"),
+        State("sharing-person", "value", allow_optional=True),
+        State("sharing-role", "value", allow_optional=True),
+        State("sharing-project", "data"),
+        prevent_initial_call=True,
+    )
+    def share(request: Any, person: str | None, role: str, project_id: str) -> Any:
+        sharing, button = open_project(project_id).sharing(), request["id"]
+        match button["action"]:
+            case "add":
+                sharing.share(person, role)
+            case "viewer" | "editor":
+                sharing.share(button["of"], button["action"])
+            case "remove":
+                sharing.unshare(button["of"])
+            case "link":
+                sharing.make_link()
+            case "revoke":
+                sharing.revoke(button["of"])
+                notify("That link no longer works.")
+        return True, _dialog(sharing, request["to"])
+
+
+def _button(label: str, action: str, of: str = "", **props: Any) -> Component:
+    props = {"size": "xs", "variant": "subtle"} | props
+    return dmc.Button(label, id={"type": "sharing", "action": action, "of": of}, **props)
+
+
+def _dialog(sharing: Sharing, to: str) -> Component:
+    people, links = sharing.people(), sharing.links()
+    others = [person for person in people if not person.role]
+    make = _button("Make another link" if links else "Make a link", "link", variant="default")
+    parts = [
+        html.H3("People"),
+        html.P(PEOPLE if people else NOBODY, className="muted small"),
+        *(_member(person) for person in people if person.role),
+        _adding(others) if others else None,
+        html.H3("Read-only links"),
+        html.P(LINK, className="muted small"),
+        note(REVEALS, warning=True),
+        *(_link(link, to) for link in links),
+        html.Div(make),
+    ]
+    return html.Div(parts, className="sharing")
+
+
+def _member(person: Person) -> Component:
+    other = "editor" if person.role == "viewer" else "viewer"
+    name = html.Div([html.Strong(person.name), html.Span(f" · {person.role}", className="muted")])
+    change = _button(f"Make {other}", other, person.id)
+    return _row(name, change, _button("Remove", "remove", person.id, color="red"))
+
+
+def _adding(people: list[Person]) -> Component:
+    choices: Any = [{"value": person.id, "label": person.name} for person in people]
+    who: dict[str, Any] = {"aria-label": "Person", "placeholder": "Choose a person"}
+    return _row(
+        dmc.Select(id="sharing-person", data=choices, searchable=True, size="xs", **who),
+        dmc.SegmentedControl(id="sharing-role", data=ROLES, value="viewer", size="xs"),
+        _button("Add", "add", variant="default"),
+    )
+
+
+def _link(link: Link, to: str) -> Component:
+    address = full_address(f"/shared/{link.token}?{urlencode({'to': to})}")
+    label: dict[str, Any] = {"aria-label": "Read-only link"}
+    return _row(
+        dmc.TextInput(value=address, readOnly=True, size="xs", className="share-link", **label),
+        html.Span(moment(link.made), className="muted small"),
+        dmc.CopyButton("Copy", value=address, copiedChildren="Copied", size="xs"),
+        _button("Revoke", "revoke", link.token, color="red"),
+    )
+
+
+def _row(*parts: Component) -> Component:
+    return html.Div(parts, className="sharing-row")
