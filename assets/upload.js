@@ -16,7 +16,10 @@
       request.setRequestHeader("X-CSRFToken", document.cookie.match(/\b_csrf_token=([^;]*)/)?.[1]);
       request.responseType = "json";
       request.upload.onprogress = ({ loaded, total }) => onProgress(loaded / (total || 1));
-      request.onloadend = () => resolve(request.response ?? failed);
+      request.onloadend = () => {
+        dash_clientside.connection.leaveIfSignedOut(request.getResponseHeader("X-Signed-In"));
+        resolve(request.response ?? failed);
+      };
       request.send(file);
     });
   }

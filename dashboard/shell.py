@@ -11,20 +11,21 @@ from dash.development.base_component import Component
 from dashboard.components import empty_state, icon, jobs, link_button, read_only
 from dashboard.components.calibration import calibration_note
 from dashboard.components.navigation import href, parse_path
+from dashboard.components.site import on_site
 from dashboard.components.theme import THEME
 from dashboard.pages import PAGES, Page, projects
 from dashboard.pages.page import fit_state
-from dashboard.session import open_project
+from dashboard.session import current_user, open_project
 from dashboard.workspace import Project
+from dashboard.workspace.errors import AccessError
 from modeling import InputError
 
 STATE_WORDS = {"done": "Done", "stale": "Out of date", "running": "Running", "todo": ""}
 
 
 def layout() -> Component:
-    brand = dcc.Link(
-        [html.Img(src="/assets/logo.svg", alt=""), "CROM3TOP"], href="/", className="brand"
-    )
+    logo = html.Img(src=on_site("/assets/logo.svg"), alt="")
+    brand = dcc.Link([logo, "CROM3TOP"], href=on_site("/"), className="brand")
     return dmc.MantineProvider(
         [
             dcc.Store(id="address"),
@@ -46,8 +47,7 @@ def register(app: Dash) -> None:
         try:
             content = _page(address["path"], dict(parse_qsl(address["search"].lstrip("?"))))
         except Exception as error:
-            back = link_button("Go to Projects", "/")
-            content = [empty_state("This page cannot be shown", explain(error), back, "alert")]
+            content = [_refusal(error)]
         # A new key makes React start afresh, so that nothing is left from the page before.
         return html.Div(content, key=str(address["visit"]))
 
@@ -59,7 +59,7 @@ def register(app: Dash) -> None:
     )
     def show_steps(address: dict[str, Any], _: object) -> list[Component | None]:
         project_id, slug = parse_path(address["path"])
-        home = _link("Projects", "folder", "/", active=not project_id)
+        home = _first_step(active=not project_id)
         try:
             return [home, *_steps(open_project(project_id), slug)]
         except InputError:
@@ -67,18 +67,18 @@ def register(app: Dash) -> None:
 
 
 def explain(error: Exception) -> str:
-    """What to tell the user. A fault of ours goes to the log in full."""
+    """What to tell the user. A fault of ours goes to the log."""
     if isinstance(error, InputError):
         return str(error)
     logging.getLogger(__name__).error("Unexpected error", exc_info=error)
     return (
-        "Something went wrong inside CROM3TOP. Your project is safe. The window that runs "
-        "CROM3TOP has the details."
+        "Something went wrong inside CROM3TOP. Your project is safe. The log of the window or "
+        "server that runs CROM3TOP says where."
     )
 
 
 def _page(path: str, query: dict[str, str]) -> list[Component | None]:
-    if path == "/":
+    if path.rstrip("/") == on_site(""):
         return [projects.layout()]
     project_id, slug = parse_path(path)
     page = next((page for page in PAGES if page.slug == slug), None)
@@ -91,6 +91,21 @@ def _page(path: str, query: dict[str, str]) -> list[Component | None]:
         calibration_note(project) if page.state is fit_state else None,
         page.layout(project, query),
     ]
+
+
+def _refusal(error: Exception) -> Component:
+    stranger = isinstance(error, AccessError) and current_user() is None
+    sign_in = html.A("Sign in", href=on_site("/sign-in"), className="link-button primary")
+    back = link_button("Go to Projects", on_site("/"), primary=not stranger)
+    ways = html.Div([sign_in, back] if stranger else back, className="actions")
+    return empty_state("This page cannot be shown", explain(error), ways, "alert")
+
+
+def _first_step(active: bool) -> Component:
+    title, path = ("Account", "/account") if current_user() else ("Sign in", "/sign-in")
+    account = html.A(title, href=on_site(path), className="step account-link")
+    home = _link("Projects", "folder", on_site("/"), active)
+    return html.Div([home, account], className="first-step")
 
 
 def _steps(project: Project, slug: str) -> list[Component | None]:

@@ -6,10 +6,13 @@ import dash_mantine_components as dmc
 from dash import dcc, html
 from dash.development.base_component import Component
 
+from dashboard.components.site import on_site
+
 
 def icon(name: str, size: int = 16) -> Component:
     """One of assets/icons, in the colour of the text around it."""
-    style = {"maskImage": f"url(/assets/icons/{name}.svg)", "width": size, "height": size}
+    address = on_site(f"/assets/icons/{name}.svg")
+    style = {"maskImage": f"url({address})", "width": size, "height": size}
     return html.Span(className="icon", style=style)
 
 

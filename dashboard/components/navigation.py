@@ -8,12 +8,14 @@ from uuid import uuid4
 from dash import ClientsideFunction, Dash, Input, State, ctx, dcc, html, set_props
 from dash.development.base_component import Component
 
+from dashboard.components.site import on_site
+
 PROJECT = State("project", "data")
 """Gives a callback the id of the project on screen."""
 
 
 def href(project_id: str, slug: str, **query: object) -> str:
-    return f"/p/{project_id}/{slug}{_search(query)}"
+    return on_site(f"/p/{project_id}/{slug}{_search(query)}")
 
 
 def views(
@@ -31,7 +33,7 @@ def views(
 
 def parse_path(path: str) -> tuple[str, str]:
     """The project's id and the page's slug; both empty outside a project."""
-    found = re.fullmatch(r"/p/([^/]+)/([^/]+)/?", path)
+    found = re.fullmatch(r"/p/([^/]+)/([^/]+)/?", path.removeprefix(on_site("")))
     return (found[1], found[2]) if found else ("", "")
 
 

@@ -5,7 +5,7 @@ import re
 import shutil
 import subprocess
 import sys
-from contextlib import closing
+from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -16,10 +16,7 @@ from playwright.sync_api import expect, sync_playwright
 
 from dashboard.workspace import OWNER, Workspace
 
-SERVE = (
-    "import sys; from dashboard.server import serve; "
-    "serve(port=0, home=sys.argv[1], open_browser=False)"
-)
+SERVE = ["-c", "from dashboard.cli import main; main()", "serve", "--no-browser", "--port", "0"]
 NO_BROWSER = "No browser: install Chromium, or run `playwright install chromium`."
 PATIENCE = 60_000  # milliseconds; only a failing test waits this long
 
@@ -102,14 +99,26 @@ def browser():
 
 
 @pytest.fixture(scope="session")
-def server(tmp_path_factory):
-    command = [sys.executable, "-c", SERVE, str(tmp_path_factory.mktemp("home"))]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
-        try:
-            link = next(line.strip() for line in process.stdout if "?token=" in line)
-            yield Server(link.split("/?")[0], link)
-        finally:
-            process.terminate()
+def serving():
+    """`with serving(home, *options) as server` runs `crom3top serve`."""
+
+    @contextmanager
+    def serving(home, *options, log=None):
+        command = [sys.executable, *SERVE, "--home", home, *options]
+        with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=log, text=True) as process:
+            try:
+                link = next(line.strip() for line in process.stdout if "://" in line)
+                yield Server(link.rsplit("/", 1)[0], link)
+            finally:
+                process.terminate()
+
+    return serving
+
+
+@pytest.fixture(scope="session")
+def server(serving, tmp_path_factory):
+    with serving(tmp_path_factory.mktemp("home")) as server:
+        yield server
 
 
 @pytest.fixture
@@ -126,8 +135,8 @@ def visitor(browser, server):
         if not request.url.startswith((f"{server.url}/", "data:", "blob:")):
             faults.append(f"Outside request: {request.url}")
 
-    size = {"width": 1280, "height": 720}
-    with closing(browser.new_context(viewport=size, base_url=server.url)) as context:
+    options = {"viewport": {"width": 1280, "height": 720}, "base_url": server.url}
+    with closing(browser.new_context(**options, ignore_https_errors=True)) as context:
         context.set_default_timeout(PATIENCE)
         context.on("console", on_console)
         context.on("request", on_request)
