@@ -6,7 +6,7 @@ import dash_cytoscape
 from dash import Dash
 
 from dashboard import accounts, shell
-from dashboard.components import jobs, navigation, read_only
+from dashboard.components import jobs, navigation, read_only, sharing
 from dashboard.components.feedback import notify
 from dashboard.components.upload import UPLOAD_LIMIT
 from dashboard.guard import protect
@@ -45,7 +45,7 @@ def create_app(
         add_log_handler=False,
     )
     app.layout = shell.layout  # drawn within a request, which knows the path prefix
-    for part in (shell, navigation, jobs, read_only, projects):
+    for part in (shell, navigation, jobs, read_only, sharing, projects):
         part.register(app)
     for page in PAGES:
         page.register(app)

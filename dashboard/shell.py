@@ -11,6 +11,7 @@ from dash.development.base_component import Component
 from dashboard.components import empty_state, icon, jobs, link_button, read_only
 from dashboard.components.calibration import calibration_note
 from dashboard.components.navigation import href, parse_path
+from dashboard.components.sharing import share_button
 from dashboard.components.site import on_site
 from dashboard.components.theme import THEME
 from dashboard.pages import PAGES, Page, projects
@@ -109,10 +110,8 @@ def _first_step(active: bool) -> Component:
 
 
 def _steps(project: Project, slug: str) -> list[Component | None]:
-    heading = html.Div(
-        [html.Div(project.name, className="project-name"), read_only.badges(project)],
-        className="sidebar-project",
-    )
+    name = html.Div([html.Div(project.name, className="project-name"), share_button(project)])
+    heading = html.Div([name, read_only.badges(project)], className="sidebar-project")
     links = [
         _link(p.title, p.icon, href(project.id, p.slug), p.slug == slug, _state(p, project))
         for p in PAGES
