@@ -7,7 +7,7 @@ covariance. Each pick is conditioned on before the next, so that its near copies
 from collections.abc import Iterator
 
 import numpy as np
-from scipy.special import ndtri, rel_entr
+from scipy.special import ndtri
 
 from modeling.inference.posterior import normalise
 from modeling.inference.verdict import Verdict
@@ -22,35 +22,38 @@ class Unmeasured:
     """The molecules' means in each outcome and their covariance, given one sample's evidence."""
 
     def __init__(self, verdict: Verdict) -> None:
-        self.posterior, self.host = verdict.batch.posterior, verdict.batch.host
-        weights = verdict.weights[..., self.host].clip(1e-300)
-        weights, levels = weights / weights.sum(), self.posterior.levels(self.host)
-        self.shares = weights.sum(axis=1)
-        self.means: np.ndarray = np.einsum("yp,ypm->ym", weights / self.shares[:, None], levels)
-        # An unknown pathogen or course spreads the levels within an outcome.
-        offsets = np.sqrt(weights)[..., None] * (levels - self.means[:, None])
-        self._spread = offsets.reshape(weights.size, -1)
-        self._explained = np.zeros((0, levels.shape[-1]))  # by each pick so far
-        self._variances = np.full(levels.shape[-1], np.nan)
+        posterior, host = verdict.batch.posterior, verdict.batch.host
+        weights = verdict.weights[..., host].clip(1e-300)
+        weights, causes = weights / weights.sum(), posterior.means[0, :, :, host]
+        shares, self._panel = weights.sum(axis=1), posterior.panels[host]
+        usual = np.einsum("yp,ypq->yq", weights / shares[:, None], causes)
+        self.means: np.ndarray = self._panel.levels(posterior.evidence.values[host][0], usual)
+        # An unknown pathogen or course spreads the causes within an outcome.
+        offsets = (np.sqrt(weights)[..., None] * (causes - usual[:, None])).reshape(
+            weights.size, -1
+        )
+        self._causes = np.tensordot(shares, posterior.covariances[:, host], 1) + offsets.T @ offsets
+        self._explained = np.zeros((0, self.means.shape[-1]))  # by each pick so far
+        self._variances = np.full(self.means.shape[-1], np.nan)
+        self._slopes: dict[int, np.ndarray] = {}  # on the causes
 
     def variances(self, molecules: np.ndarray) -> np.ndarray:
         if len(new := molecules[np.isnan(self._variances[molecules])]):
-            within = self.shares @ self.posterior.variances(self.host, new)[:, 0]
-            self._variances[new] = within + np.square(self._spread[:, new]).sum(axis=0)
+            noise, slopes = self._panel.uncertainty(new)
+            self._variances[new] = noise + (slopes @ self._causes * slopes).sum(axis=1)
+            self._slopes |= zip(new.tolist(), slopes, strict=True)
         explained = np.square(self._explained[:, molecules]).sum(axis=0)
         return (self._variances[molecules] - explained).clip(1e-9)
 
     def _covariances(self, molecule: int) -> np.ndarray:
         """Every molecule's with this one."""
-        panel = self.posterior.panels[self.host]
-        response, noise = panel.response, panel.response.noise[:, None]
-        causes = np.tensordot(self.shares, self.posterior.covariances[:, self.host], 1)
-        reach = response.wiring.reach[[molecule]].T.toarray()
-        slopes = response.effects.T @ (reach - panel.weigh(noise * reach))
-        inputs = noise * reach + response.effects @ (causes @ slopes)
-        within = response.wiring.downstream(inputs - noise * panel.weigh(inputs))
-        spread, explained = (part[:, molecule] @ part for part in (self._spread, self._explained))
-        return within[:, 0] + spread - explained
+        self.variances(np.array([molecule]))
+        response, noise = self._panel.response, self._panel.response.noise[:, None]
+        rows, reach = response.wiring.upstream(np.array([molecule]))
+        inputs = response.effects @ (self._causes @ self._slopes[molecule][:, None])
+        inputs[rows] += noise[rows] * reach
+        own = response.wiring.downstream(inputs - noise * self._panel.weigh(inputs))
+        return own[:, 0] - self._explained[:, molecule] @ self._explained
 
     def measure(self, molecule: int) -> None:
         """From here on, means and variances are of what this molecule leaves unexplained."""
@@ -79,7 +82,8 @@ def most_informative(verdict: Verdict, layer: str | None = None) -> Iterator[tup
         # A temperature T shrinks log-likelihood ratios as would gaps √T times as wide.
         network = np.sqrt(curve.at(size, 1).mean()) * unmeasured.means
         gaps = np.ptp(network + votes, axis=0) * free
-        best = np.argsort(-gaps, kind="stable")[:SHORTLIST]
+        best = np.flatnonzero(gaps >= np.sort(gaps)[-SHORTLIST:][0])
+        best = best[np.argsort(-gaps[best], kind="stable")[:SHORTLIST]]
         if not len(best := best[gaps[best] > NO_DIFFERENCE]):
             return
         spread = np.sqrt(unmeasured.variances(best))
@@ -89,7 +93,7 @@ def most_informative(verdict: Verdict, layer: str | None = None) -> Iterator[tup
         pick = int(bits.argmax())
         yield int(best[pick]), float(bits[pick])
         beliefs, free[best[pick]] = after[pick], False
-        unmeasured.measure(best[pick])
+        unmeasured.measure(int(best[pick]))
 
 
 def expected_information(
@@ -100,7 +104,10 @@ def expected_information(
     `beliefs` are true outcome × imagined hosts × outcomes, `means` are outcomes × measurements in
     standard deviations, and `noise` is each imagined host's.
     """
-    values = means.T[:, :, None, None] + noise[:, None]
-    after = normalise(np.log(beliefs.clip(1e-300)) - (values - means.T[:, None, None]) ** 2 / 2)
-    moved = rel_entr(after, beliefs.clip(1e-300)).sum(axis=-1).mean(axis=-1)
-    return after, moved @ prior / np.log(2)
+    # Outcomes go first meanwhile: NumPy is slow at sums over a short last axis.
+    before = np.ascontiguousarray(np.moveaxis(beliefs, -1, 0)[:, None]).clip(1e-300)
+    values = means.T[:, :, None] + noise
+    logs = np.log(before) - (values - means[..., None, None]) ** 2 / 2
+    after = normalise(np.ascontiguousarray(logs), 0)
+    moved = (after * np.log(after.clip(1e-300) / before)).sum(axis=0).mean(axis=-1)
+    return np.moveaxis(after, 0, -1), moved @ prior / np.log(2)

@@ -28,7 +28,8 @@ class Panel:
         log_determinant = self._from_measured() if few else self._from_hidden()
         self.log_constant = -(log_determinant + len(measured) * LOG_2PI) / 2
         effects = response.effects
-        linked = (self._link.T @ effects).toarray()
+        self._back = sparse.csc_array(self._link.T)
+        self._linked = linked = (self._link.T @ effects).toarray()
         direct = (effects.T @ (effects * self._direct[:, None])).toarray()
         self.precision: np.ndarray = direct + linked.T @ self._solve(linked)
 
@@ -59,7 +60,7 @@ class Panel:
 
     def weigh(self, inputs: np.ndarray) -> np.ndarray:
         """N · inputs, for molecules × columns."""
-        return self._direct[:, None] * inputs + self._link @ self._solve(self._link.T @ inputs)
+        return self._direct[:, None] * inputs + self._link @ self._solve(self._back @ inputs)
 
     def inputs(self, values: np.ndarray) -> np.ndarray:
         """Molecules × samples: inputs, beyond the intercepts, that would give these values."""
@@ -90,11 +91,13 @@ class Panel:
 
     def uncertainty(self, targets: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """The targets' variances given the causes, and their slopes (targets × causes) on them."""
-        reach = self.response.wiring.reach[targets].T.toarray()
-        noise = self.response.noise[:, None] * reach
-        unexplained = reach - self.weigh(noise)
-        variances = np.einsum("ij,ij->j", noise, unexplained)
-        return variances.clip(0), (self.response.effects.T @ unexplained).T
+        rows, reach = self.response.wiring.upstream(targets)
+        noise = self.response.noise[rows, None] * reach
+        linked = self._back[:, rows] @ noise
+        solved, direct = self._solve(linked), reach - self._direct[rows, None] * noise
+        variances = np.einsum("ij,ij->j", noise, direct) - np.einsum("ij,ij->j", linked, solved)
+        slopes = self.response.effects[rows].T @ direct - self._linked.T @ solved
+        return variances.clip(0), slopes.T
 
 
 def panel_for(response: Response, measured: np.ndarray) -> Panel:

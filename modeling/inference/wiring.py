@@ -35,7 +35,7 @@ class Wiring:
     def downstream(self, inputs: np.ndarray) -> np.ndarray:
         """(I - B)⁻¹ inputs: the levels that these inputs lead to."""
         levels = np.array(inputs, dtype=float)
-        if self.weights.count_nonzero():
+        if self.weights.data.any():
             order, factors = self._factors
             levels[order] = factors.solve(levels[order])
         return levels
@@ -57,6 +57,18 @@ class Wiring:
             rows.eliminate_zeros()
             reach = sparse.vstack([reach, rows], "csr")
         return reach[np.argsort(order)]
+
+    def upstream(self, molecules: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """These molecules and their ancestors, and the effect of each (a row) on each of these."""
+        reach = self.reach
+        spans = [np.arange(reach.indptr[at], reach.indptr[at + 1]) for at in molecules]
+        entries = np.concatenate([np.zeros(0, int), *spans])
+        rows, places = np.unique(reach.indices[entries], return_inverse=True)
+        effects = np.zeros((len(rows), len(spans)))
+        effects[places, np.repeat(np.arange(len(spans)), list(map(len, spans)))] = reach.data[
+            entries
+        ]
+        return rows, effects
 
     def ancestors(self, molecules: np.ndarray) -> np.ndarray:
         """A mask of these molecules and of all that are upstream of them."""
