@@ -5,6 +5,7 @@ a class or run code. Renaming or adding a stored field changes the format: raise
 """
 
 import json
+import math
 import os
 import zipfile
 from dataclasses import fields, is_dataclass
@@ -17,10 +18,12 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
+from modeling.archive_sizes import check_sizes
 from modeling.errors import InputError
+from modeling.limits import MAX_COLUMNS, check_zip
 
 VERSION = 1
-LARGEST = 4 * 2**30  # bytes, unpacked
+LONGEST_DOCUMENT = 100 * 10**6  # bytes
 T = TypeVar("T")
 
 
@@ -46,27 +49,27 @@ def save(value: Any, path: str | Path) -> None:
 def load(kind: type[T], path: str | Path) -> T:
     damaged = f"{path} is not a {_format(kind)} file, or is damaged."
     try:
-        with Path(path).open("rb") as file, np.load(file, allow_pickle=False) as arrays:
-            if sum(member.file_size for member in arrays.zip.infolist()) > LARGEST:
-                raise InputError(f"{path} unpacks to over {LARGEST >> 30} GB, which is the limit.")
-            document = json.loads(arrays["document"].tobytes())
+        with zipfile.ZipFile(path) as archive:
+            check_zip(str(path), archive)
+            reader = _Reader(archive)
+            if archive.getinfo("document.npy").file_size > LONGEST_DOCUMENT:
+                raise InputError(damaged)
+            document = json.loads(reader.array("document").tobytes())
             if document["format"] != _format(kind):
                 raise InputError(damaged)
             if document["version"] > VERSION:
-                raise InputError(f"{path} was made by a newer CROM3TOP. Upgrade to open it.")
-            return _Reader(arrays).read(kind, document["content"])
+                raise InputError(
+                    f"{path} was made by a newer CROM3TOP (format {document['version']}; this one "
+                    f"reads up to {VERSION}). Update CROM3TOP to open it."
+                )
+            value = reader.read(kind, document["content"])
+            check_sizes(value)
+            return value
     except InputError:
         raise
     except OSError as error:
         raise InputError(f"{path} could not be opened: {error.strerror}.") from error
-    except (
-        ValueError,
-        LookupError,
-        TypeError,
-        AttributeError,
-        EOFError,
-        zipfile.BadZipFile,
-    ) as error:
+    except Exception as error:  # zips, arrays and JSON each have many ways to be wrong
         raise InputError(damaged) from error
 
 
@@ -101,8 +104,24 @@ class _Writer:
 
 
 class _Reader:
-    def __init__(self, arrays: Any) -> None:
-        self.arrays = arrays
+    def __init__(self, archive: zipfile.ZipFile) -> None:
+        self.archive = archive
+        self.unread = set(archive.namelist())
+
+    def array(self, name: str) -> np.ndarray:
+        """Numbers only, and no more memory than the zip has declared."""
+        self.unread.remove(member := f"{name}.npy")  # one named twice would cost memory twice
+        with self.archive.open(member) as file:
+            if np.lib.format.read_magic(file) != (1, 0):
+                raise ValueError(f"{name} has an unknown header")
+            shape, _, dtype = np.lib.format.read_array_header_1_0(file)
+            size = self.archive.getinfo(member).file_size - file.tell()
+            if dtype.kind not in "biuf" or math.prod(shape) * dtype.itemsize != size:
+                raise ValueError(f"{name} is not what its header says")
+            if max(shape, default=0) > max(size, MAX_COLUMNS):  # as it can be, beside a zero
+                raise ValueError(f"{name} is too long")
+            file.seek(0)
+            return np.lib.format.read_array(file, allow_pickle=False)
 
     def read(self, kind: Any, stored: Any) -> Any:
         origin, inner = get_origin(kind), get_args(kind)
@@ -110,9 +129,12 @@ class _Reader:
             (kind,) = set(inner) - {NoneType}
             return None if stored is None else self.read(kind, stored)
         if kind is np.ndarray:
-            return self.arrays[stored]
+            return self.array(stored)
         if kind is sparse.csr_array:
-            matrix = sparse.csr_array(tuple(self.arrays[n] for n in stored[:3]), tuple(stored[3]))
+            matrix = sparse.csr_array(tuple(map(self.array, stored[:3])), tuple(stored[3]))
+            # SciPy's own check passes over these pointers if the last is zero.
+            if (matrix.indptr[1:] < matrix.indptr[:-1]).any():
+                raise ValueError("A sparse matrix has rows of negative length")
             matrix.check_format(full_check=True)
             return matrix
         if kind is pd.DataFrame:
@@ -123,8 +145,10 @@ class _Reader:
         if origin is dict:
             return {key: self.read(inner[1], item) for key, item in stored.items()}
         if origin is tuple:
-            return tuple(stored if inner[0] is str else (self.read(inner[0], i) for i in stored))
+            return tuple(
+                map(str, stored) if inner[0] is str else (self.read(inner[0], i) for i in stored)
+            )
         return kind(stored)
 
     def _column(self, stored: Any) -> Any:
-        return self.arrays[stored] if isinstance(stored, str) else pd.array(stored, dtype="str")
+        return self.array(stored) if isinstance(stored, str) else pd.array(stored, dtype="str")

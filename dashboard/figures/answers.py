@@ -62,7 +62,7 @@ def fitted_curves(
     return figure(
         *traces,
         showlegend=True,
-        xaxis={"title": f"Level ({fitted.units})", "zeroline": False},
+        xaxis={"title": f"Level ({plain(fitted.units)})", "zeroline": False},
         yaxis=_rows([""] * len(fitted.curves)) | {"domain": [0, 0.36]},
         yaxis2={"domain": [0.39, 1], "visible": False, "rangemode": "tozero"},
     )

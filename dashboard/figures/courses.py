@@ -170,4 +170,4 @@ def _with_forecast(plot: go.Figure, rows: pd.DataFrame) -> go.Figure:
 
 
 def _time_axis(unit: str) -> dict[str, Any]:
-    return {"title": f"Time ({unit})" if unit else "Time", "zeroline": False}
+    return {"title": f"Time ({plain(unit)})" if unit else "Time", "zeroline": False}

@@ -109,7 +109,7 @@ def sorted_subjects(sorting: Sorting) -> go.Figure:
 def _dots(points: pd.DataFrame, name: str, colour: str, unit: str = "", **look: Any) -> go.Scatter:
     text = [
         plain(row["subject"])
-        + (f", {moment(row['time'], unit)}" if pd.notna(row["time"]) else "")
+        + (f", {plain(moment(row['time'], unit))}" if pd.notna(row["time"]) else "")
         + f"<br>load {amount(row['load'])}, health {amount(row['health'])}"
         for row in points.to_dict("records")
     ]
@@ -146,7 +146,9 @@ def _followed(points: pd.DataFrame, unit: str) -> go.Scatter:
         x=visits["x"],
         y=visits["health"],
         mode="lines+markers+text" if timed else "markers",
-        text=[f"<b>{moment(t, unit)}</b>" * (at in ends) for at, t in enumerate(visits["time"])],
+        text=[
+            f"<b>{plain(moment(t, unit))}</b>" * (at in ends) for at, t in enumerate(visits["time"])
+        ],
         textposition="top center",
         line={"color": INK, "width": 1.8},
         marker={"color": INK} | (arrows if len(ends) > 1 else {"size": 11}),

@@ -1,0 +1,125 @@
+"""Whether the parts of a stored model agree in size, so that no index can point outside them."""
+
+from dataclasses import fields, is_dataclass
+from typing import Any
+
+import numpy as np
+
+# By class and field, a name for each axis. Axes of one name have one length throughout a file.
+AXES = {
+    "Model": {"calibrations": "hosts"},
+    "Predictor": {"scales": "hosts"},
+    "Molecules": {"layers": "molecules", "names": "molecules"},
+    "Scale": {"baseline": "molecules"},
+    "Parameters": {
+        "means": "outcomes pathogens hosts causes",
+        "covariances": "outcomes causes causes",
+        "responses": "hosts",
+    },
+    "Response": {"intercepts": "molecules", "effects": "molecules causes", "noise": "molecules"},
+    "Wiring": {"weights": "molecules molecules"},
+    "Signatures": {
+        "components": "components molecules",
+        "rest": "molecules",
+        "with_outcome": "outcomes molecules",
+        "relevance": "kinds molecules",
+        "penalties": "kinds",
+        "usual": "moments molecules",
+    },
+    "Dynamics": {
+        "presence": "outcomes knots",
+        "course": "hosts knots drifting",
+        "by_phase": "hosts phases drifting",
+        "by_pathogen": "pathogens drifting",
+        "slopes": "modules",
+        "drift": "drifting",
+        "noise": "drifting",
+        "timescales": "drifting",
+    },
+    "Clock": {"units": "hosts", "paces": "hosts"},
+    "Phases": {
+        "knots": "knots",
+        "outcome": "phases",
+        "state": "phases",
+        "initial": "phases",
+        "rates": "gaps phases phases",
+    },
+    "Memory": {"own": "molecules", "lagged": "molecules molecules"},
+    "Calibration": {"subjects": "outcomes"},
+    "Modules": {"samples": "samples"},
+    "Clusters": {"assignment": "molecules", "strength": "molecules"},
+}
+
+
+def check_sizes(value: Any) -> None:
+    """Raise `ValueError` unless they agree."""
+    _walk(value, {})
+
+
+def _walk(value: Any, sizes: dict[str, int]) -> None:
+    if is_dataclass(value):
+        for name, axes in AXES.get(type(value).__name__, {}).items():
+            if (part := getattr(value, name)) is not None:
+                _measure(part, axes, sizes)
+        for field in fields(value):
+            _walk(getattr(value, field.name), sizes)
+        _check_own(value, sizes)
+    elif isinstance(value, dict):
+        _walk(tuple(value.values()), sizes)
+    elif isinstance(value, tuple) and value and not isinstance(value[0], str):
+        for item in value:
+            _walk(item, sizes)
+
+
+def _check_own(value: Any, sizes: dict[str, int]) -> None:
+    """What `AXES` cannot say."""
+    match type(value).__name__:
+        case "Model":
+            for end in ("source_index", "target_index"):
+                _index(value.edges[end].to_numpy(), sizes["molecules"])
+            _agree(len(value.modules.clusters.activities) == sizes["modules"])
+        case "Predictor":
+            _index(np.array([value.target]), sizes["hosts"])
+        case "Scale":
+            _measure(value.range.centre, "molecules", sizes)
+            for layer, members in value.molecules.by_layer.items():
+                _agree(len(value.transforms[layer].offsets) == len(members))
+        case "Transform":
+            _agree(value.offsets.shape == value.typical.shape == value.anchors.shape)
+        case "Range":
+            _agree(value.centre.shape == value.spread.shape == value.marks.shape[1:])
+        case "Parameters":
+            _agree(0 <= value.modules < sizes["causes"])
+            sizes["modules"] = value.modules
+            for name in ("outcome", "pathogen", "host"):
+                _measure(value.discrete.variables[name].states, f"{name}s", sizes)
+        case "DiscreteNetwork":
+            for name, own in value.variables.items():
+                shape = [len(value.variables[n].states) for n in (*own.parents, name)]
+                _agree(list(own.table.shape) == shape)
+        case "Phases":
+            _index(np.append(value.outcome, value.state), sizes["outcomes"])
+        case "Clusters":
+            _index(value.assignment + 1, len(value.activities) + 1)  # -1 is in no module
+        case "Modules":
+            _agree(value.clusters.activities.shape[1] == len(value.samples))
+        case "BySize" | "Curve":
+            _agree(len(value.sizes) == len(value.random) == len(value.top))
+        case "PanelDesign":
+            _agree(len(value.sizes) == len(value.accuracies))
+
+
+def _measure(part: Any, axes: str, sizes: dict[str, int]) -> None:
+    shape = (len(part),) if isinstance(part, tuple) else part.shape
+    for axis, length in zip(axes.split(), shape, strict=True):
+        _agree(sizes.setdefault(axis, length) == length)
+
+
+def _index(positions: np.ndarray, length: int) -> None:
+    if len(positions):
+        _agree(positions.dtype.kind in "iu" and 0 <= positions.min() <= positions.max() < length)
+
+
+def _agree(condition: bool) -> None:
+    if not condition:
+        raise ValueError("Its parts do not agree in size")
