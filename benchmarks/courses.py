@@ -7,19 +7,12 @@ import numpy as np
 import pandas as pd
 from sklearn.metrics import log_loss, roc_auc_score
 
-from benchmarks.studies import forest, held_out, read
-from modeling import Study, fit
+from benchmarks.studies import read
+from modeling import evaluate
+from modeling.evaluation.processes import process_pool
 
 LATE = {"flu": 45, "cdiff": 0, "tb_macaque": 0}  # the AUC is over samples from this time on
-REPEATS = 3
-
-
-def dynamic(train: Study, test: Study) -> pd.DataFrame:
-    return fit(train).predict(test)
-
-
-def static(train: Study, test: Study) -> pd.DataFrame:
-    return fit(train, static=True).predict(test)
+METHODS = ["no_time", "random_forest"]
 
 
 def scores(calls: pd.DataFrame, late: float) -> list[float]:
@@ -40,10 +33,11 @@ def scores(calls: pd.DataFrame, late: float) -> list[float]:
 def main(data: Path, names: list[str]) -> None:
     print("study,method,log_loss,late_auc,off_base_rate_at_0,sure_and_wrong")
     for name in names or LATE:
-        study = read(data, name)
-        for method in (dynamic, static, forest):
-            runs = [scores(held_out(study, method, seed), LATE[name]) for seed in range(REPEATS)]
-            print(name, method.__name__, *np.mean(runs, axis=0).round(3), sep=",", flush=True)
+        with process_pool() as pool:
+            found = evaluate(read(data, name), methods=METHODS, permutations=0, executor=pool)
+        for method in found.methods["method"]:
+            row = np.round(scores(found.calls_of(method), LATE[name]), 3)
+            print(name, method, *row, sep=",", flush=True)
 
 
 if __name__ == "__main__":

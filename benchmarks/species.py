@@ -1,28 +1,23 @@
 """Borrowing across species: on simulated hosts, and from macaques to people with tuberculosis."""
 
 import sys
-from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
-from sklearn.metrics import log_loss, roc_auc_score
 
 from benchmarks.speed import timed
-from benchmarks.studies import read
+from benchmarks.studies import calls_on, read
 from modeling import Model, Study, fit
+from modeling.analysis.accuracy import accuracy
 from modeling.simulation.relatives import RELATIONS, pooled, related_hosts
 
 DRAWS = 20
 
 
 def score(model: Model, study: Study, align: bool = False) -> tuple[float, float]:
-    blind = replace(study, samples=study.samples.drop(columns="outcome"))
-    truth, chance = (
-        study.samples["outcome"] == "tolerant",
-        model.predict(blind, align=align)["p_tolerant"],
-    )
-    return log_loss(truth, chance), roc_auc_score(truth, chance)
+    scored = accuracy(calls_on(model, study, align))
+    return scored.log_loss, scored.auc
 
 
 def simulated() -> None:
