@@ -3,8 +3,9 @@
 from dataclasses import dataclass
 
 import numpy as np
+import numpy as np
 import pandas as pd
-from scipy import stats
+from scipy import special
 
 from modeling.wording import examples
 
@@ -30,9 +31,12 @@ def among_categories(table: pd.DataFrame) -> Confounding | None:
     # A value that only one subject has is bound to have one outcome.
     shared = table.groupby("value")["subject"].transform("nunique") > 1
     complete = bool(pure.all() and shared.mean() > 0.75)
-    test = stats.chi2_contingency(counts, correction=False)
-    excess = (test.statistic - test.dof) / subjects / (min(counts.shape) - 1)
-    if not complete and (test.pvalue > CHANCE or excess < STRONG**2):
+    # Pearson's test, written out because scipy.stats would add half a second to every fit.
+    expected = np.outer(counts.sum(axis=1), counts.sum()) / counts.to_numpy().sum()
+    statistic = (np.square(counts.to_numpy() - expected) / expected).sum()
+    freedom = (counts.shape[0] - 1) * (counts.shape[1] - 1)
+    excess = (statistic - freedom) / subjects / (min(counts.shape) - 1)
+    if not complete and (special.chdtrc(freedom, statistic) > CHANCE or excess < STRONG**2):
         return None
     sizes = pd.crosstab(table["value"], table["outcome"])
     tallies = (
@@ -50,7 +54,7 @@ def among_numbers(table: pd.DataFrame) -> Confounding | None:
     if min(between, within) < 1 or means["value"].nunique() < 2:
         return None
     explained = groups.transform("mean").var() / means["value"].var()
-    chance = stats.beta.sf(explained, between / 2, within / 2)  # the analysis of variance
+    chance = special.betaincc(between / 2, within / 2, explained)  # the analysis of variance
     if chance > CHANCE or explained < STRONG**2:
         return None
     ranges = groups.agg(["min", "max", "mean"]).sort_values("min")

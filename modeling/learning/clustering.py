@@ -8,9 +8,8 @@ the background.
 from dataclasses import dataclass
 
 import numpy as np
+import scipy  # its clustering loads on first use, which asking a saved model never needs
 from scipy import sparse, special
-from scipy.cluster.hierarchy import leaves_list, linkage
-from scipy.spatial.distance import squareform
 
 CLUSTERED = 2500  # molecules in the tree; the rest are assigned afterwards
 MOST_MODULES = 120  # chosen automatically; the user may ask for more
@@ -79,10 +78,10 @@ def _search(
         linked = np.argsort(-best, kind="stable")[: SMALLEST * count]
     if len(linked) < 2:
         return assignment, profiles[:0]
-    distances = np.sqrt((1 - squareform(shared[linked][:, linked], checks=False)).clip(0))
+    distances = np.sqrt((1 - scipy.spatial.distance.squareform(shared[linked][:, linked], checks=False)).clip(0))
     members = chosen[linked]
     groups = _cut(
-        linkage(distances, "ward"), profiles[members], measured[members], count, len(chosen)
+        scipy.cluster.hierarchy.linkage(distances, "ward"), profiles[members], measured[members], count, len(chosen)
     )
     for module, (group, _) in enumerate(groups):
         assignment[members[group]] = module
@@ -99,7 +98,7 @@ def _cut(
     tree: np.ndarray, profiles: np.ndarray, measured: np.ndarray, count: int | None, total: int
 ) -> list[tuple[np.ndarray, np.ndarray]]:
     """Each module's members and activity, at `count` modules or at the best-scoring cut."""
-    leaves, order = len(profiles), leaves_list(tree)
+    leaves, order = len(profiles), scipy.cluster.hierarchy.leaves_list(tree)
     sizes = np.concatenate([np.ones(leaves), tree[:, 3]]).astype(int)
     profiles, measured = profiles[order], measured[order]
 
