@@ -78,10 +78,16 @@ def _search(
         linked = np.argsort(-best, kind="stable")[: SMALLEST * count]
     if len(linked) < 2:
         return assignment, profiles[:0]
-    distances = np.sqrt((1 - scipy.spatial.distance.squareform(shared[linked][:, linked], checks=False)).clip(0))
+    distances = np.sqrt(
+        (1 - scipy.spatial.distance.squareform(shared[linked][:, linked], checks=False)).clip(0)
+    )
     members = chosen[linked]
     groups = _cut(
-        scipy.cluster.hierarchy.linkage(distances, "ward"), profiles[members], measured[members], count, len(chosen)
+        scipy.cluster.hierarchy.linkage(distances, "ward"),
+        profiles[members],
+        measured[members],
+        count,
+        len(chosen),
     )
     for module, (group, _) in enumerate(groups):
         assignment[members[group]] = module
