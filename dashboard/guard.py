@@ -15,7 +15,7 @@ from dashboard.workspace.accounts_throttle import Throttle
 CSRF_COOKIE, CSRF_HEADER = "_csrf_token", "X-CSRFToken"  # the names that Dash uses
 LOOPBACK = ("localhost", "127.0.0.1", "::1")
 STATIC = ("/assets/", "/_dash-component-suites/")
-FORM_LIMIT = 10_000  # bytes
+FORM_LIMIT, CALLBACK_LIMIT = 10_000, 50 * 10**6  # bytes; these are read into memory, unlike files
 
 
 def protect(
@@ -58,6 +58,9 @@ def protect(
                 "a proxy, start it with --public-url.",
             )
         if request.method not in ("GET", "HEAD"):
+            if not request.path.startswith("/api/"):
+                form = request.blueprint == "accounts"
+                request.max_content_length = FORM_LIMIT if form else CALLBACK_LIMIT
             _require_own_page()
         elif "token" in request.args:
             return _follow_printed_link(token, hosted=bool(public_url))
@@ -81,7 +84,6 @@ def protect(
 def _require_own_page() -> None:
     given = request.headers.get(CSRF_HEADER, "")
     if request.blueprint == "accounts":
-        request.max_content_length = FORM_LIMIT
         given = request.form.get("csrf", given)
     # A site on another port or subdomain can set our cookie, but cannot forge this header.
     foreign = request.headers.get("Sec-Fetch-Site") in ("same-site", "cross-site")

@@ -7,6 +7,7 @@ is made of places in the code and kinds of error, and no message is written at a
 import logging
 import os
 import sys
+import threading
 import traceback
 import warnings
 
@@ -32,6 +33,7 @@ def keep_data_out_of_logs() -> None:
         f"{category.__name__} from {filename}, line {lineno}\n"
     )
     sys.excepthook = lambda _kind, error, _trace: logging.critical("Uncaught", exc_info=error)
+    threading.excepthook = lambda raised: logging.critical("Uncaught", exc_info=raised.exc_value)
 
 
 def _kind(error: BaseException) -> str:

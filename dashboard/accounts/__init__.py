@@ -1,6 +1,7 @@
 """Signing in and managing people: plain forms, which password managers understand."""
 
 from flask import Blueprint, render_template
+from werkzeug.exceptions import Forbidden
 
 from dashboard.accounts import people, signing_in
 from dashboard.accounts.browser import current_accounts
@@ -32,3 +33,8 @@ def _on_every_page() -> dict[str, object]:
 def _refuse(error: InputError) -> tuple[str, int]:
     status = 403 if isinstance(error, AccessError) else 400
     return render_template("refused.html", error=error), status
+
+
+@pages.errorhandler(Forbidden)
+def _refuse_stale_form(error: Forbidden) -> tuple[str, int]:
+    return render_template("refused.html", error=error.description), 403

@@ -1,14 +1,12 @@
 """The administrator's page."""
 
-from datetime import datetime
-
 from flask import abort, flash, render_template, request
 from flask.typing import ResponseReturnValue
 
 from dashboard.accounts.browser import current_accounts, see
+from dashboard.components.dates import moment
 from dashboard.components.site import full_address
 from dashboard.session import current_user
-from dashboard.workspace.accounts import Invitation
 
 
 def people() -> ResponseReturnValue:
@@ -26,7 +24,7 @@ def people() -> ResponseReturnValue:
     elif "remove" in request.args:
         return render_template("remove.html", user=accounts.user(request.args["remove"]))
     lists = {"users": accounts.users(), "invitations": accounts.invitations()}
-    return render_template("people.html", until=_until, **lists, **made)
+    return render_template("people.html", moment=moment, **lists, **made)
 
 
 def _act(me: str, action: str, subject: str) -> str | None:
@@ -49,7 +47,3 @@ def _act(me: str, action: str, subject: str) -> str | None:
         case _:
             abort(400)
     return None
-
-
-def _until(invitation: Invitation) -> str:
-    return f"{datetime.fromtimestamp(invitation.expires):%d %b %Y, %H:%M}".lstrip("0")

@@ -63,7 +63,8 @@ class Accounts:
     def verify(self, name: str, password: str) -> User | None:
         """Takes as long for a name that nobody has, so that the time gives no name away."""
         rows = self.store.run("SELECT * FROM users WHERE login = ?", folded(name))
-        right = check_password_hash(rows[0]["password"] if rows else _decoy(), password)
+        decoy = _decoy()  # made on the first attempt, whoever it is for
+        right = check_password_hash(rows[0]["password"] if rows else decoy, password)
         return _user(rows[0]) if rows and right else None
 
     def set_password(self, user_id: str, name: str, password: str) -> User:
@@ -76,10 +77,9 @@ class Accounts:
     def sign_in(self, user_id: str) -> str:
         """A new key for one browser."""
         key, now = secrets.token_urlsafe(32), time.time()
-        with self.store.transaction() as db:
-            db.execute("DELETE FROM sign_ins WHERE expires < ?", [now])
-            row = (_digest(key), user_id, now + SIGN_IN_DAYS * DAY)
-            db.execute("INSERT INTO sign_ins VALUES (?, ?, ?)", row)
+        self.store.run("DELETE FROM sign_ins WHERE expires < ?", now)
+        row = (_digest(key), user_id, now + SIGN_IN_DAYS * DAY)
+        self.store.run("INSERT INTO sign_ins VALUES (?, ?, ?)", *row)
         return key
 
     def signed_in(self, key: str) -> str | None:

@@ -95,6 +95,10 @@ def test_a_lab_works_under_a_path_prefix(page, upload, browser, server, study_fo
     upload(*study_folder.iterdir(), large)
     expect(page.get_by_text(re.compile("16,?000 molecules")).first).to_be_visible()
     private = page.url
+    page.get_by_role("button", name="Share").click()
+    page.get_by_role("button", name="Make a link").click()
+    shared = page.get_by_label("Read-only link").input_value()
+    page.keyboard.press("Escape")
 
     page.get_by_role("link", name="Projects").click()
     page.get_by_role("button", name="Actions for Mice").click()
@@ -133,9 +137,14 @@ def test_a_lab_works_under_a_path_prefix(page, upload, browser, server, study_fo
         sign_in(stranger, "Colleague")
         expect(stranger.get_by_role("link", name="Mice")).to_be_visible()
 
+        context.clear_cookies()
+        stranger.goto(shared)
+        expect(stranger.locator(".project-name")).to_have_text("Mice")
+
     logs = "".join(path.read_text() for path in folder.glob("*.log"))
     assert " PUT 200 " in logs
-    for secret in (server.link.split("=")[1], invitation.split("=")[1], "large.csv", "fate"):
+    tokens = [re.search(r"[\w-]{20,}", link)[0] for link in (server.link, invitation, shared)]
+    for secret in (*tokens, "large.csv", "fate"):
         assert secret not in logs
 
 

@@ -56,6 +56,13 @@ def test_coming_from_loopback_or_a_proxy_signs_nobody_in(client, project):
         assert (response.status_code, response.headers["X-Signed-In"]) == (403, "no")
 
 
+def test_only_files_may_be_large(client):
+    headers = {"X-CSRFToken": client.get_cookie("_csrf_token").value}
+    form = client.post("/sign-in", data={"name": "a" * 10_001}, headers=headers)
+    call = client.post("/_dash-update-component", json="a" * 50 * 10**6, headers=headers)
+    assert (form.status_code, call.status_code) == (413, 413)
+
+
 def test_a_public_url_names_the_host_even_on_every_address(workspace):
     client = create_app(workspace, "secret", None, "https://lab.example/x").server.test_client()
     for host, status in [("lab.example", 200), ("127.0.0.1:8050", 200), ("other.test", 400)]:
