@@ -112,7 +112,7 @@ def ask(
         answer, answered = browser.fire("ask-sent", sent, project), time.monotonic()
         time.sleep(PAUSE)
         panels, explained = browser.fire("ask-settled", sent, project), time.monotonic()
-        whole = '"ask-chance"' in answer and '"ask-bars"' in panels
+        whole = '"ask-chance"' in answer and '"ask-add"' in panels
         found.append((1000 * (answered - due), 1000 * (explained - answered - PAUSE), whole))
     return found
 

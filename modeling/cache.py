@@ -12,7 +12,7 @@ from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
 from functools import wraps
 from threading import Lock
-from types import FunctionType, ModuleType
+from types import FunctionType, ModuleType, NoneType
 from typing import Any, ParamSpec, TypeVar
 from weakref import WeakValueDictionary
 
@@ -20,7 +20,8 @@ import numpy as np
 import psutil
 
 MOST_RESULTS = 64  # of one function, however small
-LARGE = 2**16  # bytes; smaller parts are counted again by each result that has them
+LARGE = 2**13  # bytes; smaller parts are counted again by each result that has them
+PLAIN, SHARED = (str, float, int, NoneType), (type, ModuleType, FunctionType)
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -97,28 +98,30 @@ class Cache:
 
     def _weigh(self, thing: object, entry: _Entry, seen: set[int]) -> int:
         """The bytes that only `entry` holds. Notes its parts and needs on the way."""
-        if isinstance(thing, str | float | int):
+        if isinstance(thing, PLAIN):
             return sys.getsizeof(thing)
-        if id(thing) in seen or isinstance(thing, type | ModuleType | FunctionType):
+        if id(thing) in seen or isinstance(thing, SHARED):
             return 0
         seen.add(id(thing))
         if holder := self._holders.get(id(thing)):
             entry.needs.add(holder)
             return 0
-        size, inside = sys.getsizeof(thing, 0) if _plain(thing) else 0, gc.get_referents(thing)
         if isinstance(thing, np.ndarray):
             inside = [thing.base] if isinstance(thing.base, np.ndarray) else []
             size = 0 if inside else thing.nbytes
-            inside += thing.ravel().tolist() if thing.dtype == object else []
-        size += sum(self._weigh(part, entry, seen) for part in inside)
+            inside += thing.ravel().tolist() if thing.dtype.kind == "O" else []
+        else:
+            inside, size = gc.get_referents(thing), 0 if _of_pandas(thing) else sys.getsizeof(thing)
+        for part in inside:
+            size += self._weigh(part, entry, seen)
         if size >= LARGE:
             entry.parts.append(thing)
         return size
 
 
-def _plain(thing: object) -> bool:
+def _of_pandas(thing: object) -> bool:
     """pandas would add up its columns, slowly, and they are counted as arrays anyway."""
-    return not str(type(thing).__module__).startswith("pandas")
+    return str(type(thing).__module__).startswith("pandas")
 
 
 bounded = Cache(psutil.virtual_memory().total / 4)
