@@ -34,7 +34,9 @@ def _due(project: Project) -> bool:
     return project.state("fit") == "done" and project.calibration_due()
 
 
-def _button(project: Project) -> Component:
+def _button(project: Project) -> Component | None:
+    if not project.can_edit:
+        return None
     return job_button(
         project, "fit", "Calibrate", size="compact-xs", variant="default", flex="none"
     )

@@ -1,7 +1,8 @@
 """The owner's dialog for sharing a project with people, or by a read-only link."""
 
 from typing import Any
-from urllib.parse import urlencode
+from urllib.parse import urlencode, urlsplit
+from uuid import uuid4
 
 import dash_mantine_components as dmc
 from dash import ALL, ClientsideFunction, Dash, Input, Output, State, dcc, html
@@ -11,6 +12,7 @@ from dashboard.components.dates import moment
 from dashboard.components.feedback import note, notify
 from dashboard.components.gestures import gestures
 from dashboard.components.site import full_address
+from dashboard.guard import LOOPBACK
 from dashboard.session import open_project
 from dashboard.workspace import Project
 from dashboard.workspace.sharing import Link, Person, Sharing
@@ -30,6 +32,10 @@ REVEALS = (
     "measured values and call, the network, the report and the names of your files. They can "
     "save what they see. Take out whatever identifies a person first."
 )
+LOCAL = (
+    "This address works only on this computer. For others to open it, CROM3TOP must run on a "
+    "server that they can reach."
+)
 
 
 def share_button(project: Project) -> Component | None:
@@ -44,7 +50,9 @@ def share_button(project: Project) -> Component | None:
     )
     stores = [dcc.Store(id="sharing-gesture"), dcc.Store(id="sharing-request")]
     button = _button("Share", "open", variant="default", fullWidth=True)
-    return html.Div([button, dialog, *stores, dcc.Store(id="sharing-project", data=project.id)])
+    stores.append(dcc.Store(id="sharing-project", data=project.id))
+    # Without a new key, a store that is drawn again would repeat its last request.
+    return html.Div([button, dialog, *stores], key=uuid4().hex)
 
 
 def register(app: Dash) -> None:
@@ -91,6 +99,7 @@ def _dialog(sharing: Sharing, to: str) -> Component:
     people, links = sharing.people(), sharing.links()
     others = [person for person in people if not person.role]
     make = _button("Make another link" if links else "Make a link", "link", variant="default")
+    local = urlsplit(full_address("/")).hostname in LOOPBACK
     parts = [
         html.H3("People"),
         html.P(PEOPLE if people else NOBODY, className="muted small"),
@@ -100,6 +109,7 @@ def _dialog(sharing: Sharing, to: str) -> Component:
         html.P(LINK, className="muted small"),
         note(REVEALS, warning=True),
         *(_link(link, to) for link in links),
+        html.P(LOCAL, className="caution small") if links and local else None,
         html.Div(make),
     ]
     return html.Div(parts, className="sharing")

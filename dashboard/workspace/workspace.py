@@ -1,11 +1,8 @@
 """The one door to projects: every call names its user, and access is decided here."""
 
 import secrets
-import shutil
 import sqlite3
 from pathlib import Path
-
-from platformdirs import user_data_path
 
 from dashboard.workspace import archive, sources
 from dashboard.workspace.access import SIGN_IN, Role, Visit, require_signed_in
@@ -24,7 +21,7 @@ NO_PAGE = Visit()
 
 class Workspace:
     def __init__(self, home: Path | str | None = None, limits: JobLimits = JobLimits()) -> None:  # noqa: B008
-        self.store = Store(Path(home or user_data_path("crom3top", appauthor=False)))
+        self.store = Store(home)
         self._lock = self.store.claim()  # or its jobs would be taken for a stopped server's
         self.store.sweep()
         self.jobs = Jobs(self.store, limits)
@@ -96,10 +93,7 @@ class Workspace:
         require_signed_in(user)
         original, new = self.open(project_id, user, visit), _new_id()
         original.require_take()
-        for file in original.contents.stored():
-            destination = self.store.path(new, file)
-            destination.parent.mkdir(parents=True, exist_ok=True)
-            shutil.copyfile(self.store.path(original.id, file), destination)
+        self.store.copy(original.id, new, original.contents.stored())
         copy = self._add(new, user, f"{original.name} (copy)", original.contents)
         if original.state("fit") == "running":
             copy.start("fit")

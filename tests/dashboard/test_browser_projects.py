@@ -17,7 +17,7 @@ def test_a_visitor_sees_the_demos_and_nothing_else(uploaded):
     page.context.clear_cookies()
     page.goto(private)
     expect(page.get_by_text("This project is private")).to_be_visible()
-    page.get_by_role("link", name="Go to Projects").click()
+    page.locator(".sidebar").get_by_role("link", name="Projects").click()
     expect(page.get_by_text("You are not signed in")).to_be_visible()
     expect(page.get_by_text(re.compile("Mice"))).to_have_count(0)
     page.goto("/p/simulated/data")
