@@ -91,9 +91,9 @@ def test_a_lab_works_under_a_path_prefix(page, upload, browser, server, study_fo
     page.get_by_role("button", name="Create").click()
     expect(page.get_by_text("Drop your files here")).to_be_visible()
     large = folder / "large.csv"  # nginx takes only 1 MB unless told otherwise
-    large.write_text("id,S0,S1\n" + "".join(f"P{n:060},1,2\n" for n in range(16_000)))
+    large.write_text("id,S0,S1\n" + "".join(f"P{n},1.{0:0600},2\n" for n in range(2000)))
     upload(*study_folder.iterdir(), large)
-    expect(page.get_by_text(re.compile("16,?000 molecules")).first).to_be_visible()
+    expect(page.get_by_text(re.compile("2,?000 molecules")).first).to_be_visible()
     private = page.url
     page.get_by_role("button", name="Share").click()
     page.get_by_role("button", name="Make a link").click()
