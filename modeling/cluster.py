@@ -18,12 +18,14 @@ def cluster(address: str) -> Iterator[Executor]:
     try:
         import dask
         from distributed import Client, KilledWorker
+        from distributed.comm import get_address_host_port
     except ImportError as error:
         raise InputError(
             "Running on a cluster needs Dask, which is not installed. Install CROM3TOP with its "
             "cluster extra (pip install '.[cluster]' in its folder), or leave out --scheduler."
         ) from error
     try:
+        get_address_host_port(address)  # a client that fails on a misspelling is slow to go
         client = Client(address, timeout=PATIENCE, set_as_default=False)
     except (OSError, ValueError) as error:
         raise InputError(

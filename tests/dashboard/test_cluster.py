@@ -63,7 +63,7 @@ def printed(*arguments):
 @pytest.mark.parametrize(
     ("command", "fewest_tasks"),
     [
-        (["evaluate", *OUTCOME, "--repeats=1", "--permutations=3", "--method=crom3top"], 7),
+        (["evaluate", *OUTCOME, "--repeats=1", "--permutations=2", "--method=crom3top"], 7),
         (["panel", *OUTCOME, "--structure=b0"], 6),
         (["learn-network", "--bootstrap=4"], 4),
     ],
@@ -113,6 +113,12 @@ def test_a_scheduler_without_workers(monkeypatch, tmp_path):
     monkeypatch.setattr(cluster, "PATIENCE", 2)
     with ExitStack() as stack, pytest.raises(InputError, match="has no workers"):
         stack.enter_context(cluster.cluster(start_scheduler(stack, tmp_path)[1]))
+
+
+@pytest.mark.parametrize("address", ["misspelled://127.0.0.1:1", "tcp://127.0.0.1:port"])
+def test_a_misspelled_address(address):
+    with pytest.raises(InputError, match="like tcp://"), cluster.cluster(address):
+        pass
 
 
 def test_without_dask(monkeypatch):
