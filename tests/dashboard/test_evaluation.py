@@ -6,7 +6,7 @@ from click.testing import CliRunner
 from playwright.sync_api import expect
 
 from dashboard.cli import main
-from dashboard.workspace.contents import OWNER, Contents
+from dashboard.workspace import OWNER, Contents
 from dashboard.workspace.errors import AccessError
 from modeling import evaluate, read_study
 
