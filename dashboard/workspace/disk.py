@@ -41,6 +41,8 @@ def _message(error: BaseException | None) -> str | None:
     if isinstance(error, sqlite3.OperationalError):
         code = error.sqlite_errorcode & 0xFF  # without the detail
         return {sqlite3.SQLITE_FULL: FULL, sqlite3.SQLITE_IOERR: FAILING}.get(code)
+    if isinstance(error, shutil.Error):  # which keeps only its causes' words
+        return FULL if os.strerror(errno.ENOSPC) in str(error) else None
     if isinstance(error, OSError):
         if error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
             return FULL
@@ -65,8 +67,14 @@ def mind_reserve(path: Path) -> None:
     Even reading the database needs a little, and so does deleting a project to free more.
     """
     free = shutil.disk_usage(path.parent).free
-    with suppress(OSError):
-        if free < RESERVE:
-            path.unlink(missing_ok=True)
-        elif free > 4 * RESERVE and not path.exists():
-            path.write_bytes(os.urandom(RESERVE))  # which no file system can compress
+    if free < RESERVE:
+        with suppress(OSError):
+            path.unlink()
+    elif free > 4 * RESERVE:
+        top_up_reserve(path)
+
+
+def top_up_reserve(path: Path) -> None:
+    """As far as the disk allows, with bytes that no file system can compress."""
+    with suppress(OSError), path.open("ab") as file:
+        file.write(os.urandom(max(0, RESERVE - file.tell())))

@@ -98,6 +98,7 @@ class Store:
                     "that it printed, stop it, or choose another --home."
                 ) from None
             disk.mind_reserve(self.home / "reserve")
+            held.callback(disk.top_up_reserve, self.home / "reserve")  # for the next start
             # While one connection is open SQLite keeps its working files, so reads need no space.
             held.enter_context(self.connect()).execute("PRAGMA user_version").fetchall()
             return held.pop_all()
@@ -265,6 +266,4 @@ def home_folder(home: Path | str | None) -> Path:
 def safe_name(name: str) -> str:
     """A user's name for something, made fit to be a file's name on any system."""
     name = re.sub(r"[^\w .()+-]", "_", unicodedata.normalize("NFC", name))
-    name = name[-120:].encode()[-200:].decode(errors="ignore").strip(". ") or "file"
-    device = re.match(r"(con|prn|aux|nul|com\d|lpt\d) *(\.|$)", name, re.IGNORECASE)  # on Windows
-    return "_" * bool(device) + name
+    return name[-120:].encode()[-200:].decode(errors="ignore").strip(". ") or "file"
