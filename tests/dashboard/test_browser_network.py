@@ -306,7 +306,7 @@ def test_a_visitor_looks_but_changes_nothing(visitor):
     expect(page.locator(".connect-handle, #network-panel form")).to_have_count(0)
     assert drawn(page) == before
     page.get_by_role("link", name="Learn").click()
-    expect(page.get_by_text("This takes a project of your own.")).to_be_visible()
+    expect(page.get_by_text("This takes a project that you can edit.")).to_be_visible()
     page.get_by_role("link", name="Files").click()
     expect(page.get_by_role("link", name="GraphML")).to_be_visible()
     expect(page.locator("[data-upload]")).to_have_count(0)
