@@ -77,7 +77,7 @@ class Draft:
         graph.add_edge(*ends)
 
 
-def with_edits(folder: Path, contents: Contents, edits: Sequence[Edit]) -> Contents:
+def with_edits(folder: Path, contents: Contents, edits: Sequence[Edit], by: str = "") -> Contents:
     """With these edits as one step. What had been undone can then no longer be redone."""
     if not edits:
         return contents
@@ -87,7 +87,7 @@ def with_edits(folder: Path, contents: Contents, edits: Sequence[Edit]) -> Conte
             _check_import(edit.file.within(folder), draft.network)
         elif edit.action not in ("reject", "move", "name"):
             draft.make(edit)
-    step = (edit.but(joined=at > 0) for at, edit in enumerate(edits))
+    step = (edit.but(joined=at > 0, by=by) for at, edit in enumerate(edits))
     return contents.but(edits=(*contents.edits, *step), undone=())
 
 

@@ -171,8 +171,7 @@ class Project(Snapshot):
 
     def edit_network(self, *edits: Edit) -> None:
         """Make these edits as one step, or refuse them all."""
-        signed = [edit.but(by=self.user or "") for edit in edits]
-        self._change(lambda now: editing.with_edits(self.folder, now, signed))
+        self._change(lambda now: editing.with_edits(self.folder, now, edits, self.user or ""))
 
     def import_network(self, path: Path, action: Literal["merge", "replace"]) -> None:
         self.require_edit()
