@@ -115,6 +115,7 @@ def gestures(project, binned, member, token):
         "network-intent.data": [
             {"do": "select", "selected": {"molecules": [A]}},
             {"do": "add", "source": A, "target": "rna:CD4"},
+            {"do": "add", "source": C, "target": A},  # closes a loop
             {"do": "remove", "edges": edge},
             {"do": "reverse", "edges": edge},
             {"do": "name", "module": "M1", "text": "Named"},
