@@ -6,7 +6,7 @@ from pathlib import Path
 from benchmarks.studies import NAMES, calls_on, read
 from modeling import evaluate, fit
 from modeling.analysis.accuracy import accuracy
-from modeling.evaluation.processes import process_pool
+from modeling.workers import process_pool
 
 BASELINES = ["ridge", "lasso", "random_forest"]
 

@@ -9,7 +9,7 @@ from sklearn.metrics import log_loss, roc_auc_score
 
 from benchmarks.studies import read
 from modeling import evaluate
-from modeling.evaluation.processes import process_pool
+from modeling.workers import process_pool
 
 LATE = {"flu": 45, "cdiff": 0, "tb_macaque": 0}  # the AUC is over samples from this time on
 METHODS = ["no_time", "random_forest"]

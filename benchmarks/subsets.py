@@ -15,9 +15,9 @@ from benchmarks.studies import NAMES, calls_on, read
 from modeling import Study, fit
 from modeling.analysis.accuracy import accuracy
 from modeling.evaluation.baselines import RIDGE
-from modeling.evaluation.processes import process_pool
 from modeling.learning.folds import held_out_rows
 from modeling.learning.training import Training
+from modeling.workers import process_pool
 
 SIZES, DRAWS = (10, 100), 8  # random sets of each size, in each fold
 

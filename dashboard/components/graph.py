@@ -9,7 +9,7 @@ from dashboard.figures.style import CONFIG
 from dashboard.figures.style import figure as blank
 
 
-def graph(id: str, figure: go.Figure | None, name: str, height: int = 320) -> Component:
+def graph(id: str, figure: go.Figure | dict | None, name: str, height: int = 320) -> Component:
     """A figure that downloads as `name`.svg or .png. Callbacks set `id`'s `figure`."""
     plot = dcc.Graph(
         id=id,

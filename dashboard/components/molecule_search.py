@@ -1,7 +1,6 @@
 """Choosing one of thousands of molecules. The search runs on the server; the value is an id."""
 
 from collections.abc import Callable
-from functools import lru_cache
 from typing import Any
 
 import dash_mantine_components as dmc
@@ -13,6 +12,7 @@ from dashboard.components.navigation import PROJECT
 from dashboard.session import open_project
 from dashboard.workspace import Project
 from modeling import Model, Study
+from modeling.cache import bounded
 from modeling.molecules import Molecules
 
 MOST_FOUND = 20
@@ -35,7 +35,7 @@ def molecule_search(
     )
 
 
-@lru_cache(maxsize=4)
+@bounded
 def other_symbols(source: Model | Study) -> dict[str, str]:
     """By molecule id, the hosts' own symbols that a search for its name would miss."""
     found: dict[str, dict[str, str]] = {}

@@ -4,7 +4,6 @@ import json
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from functools import lru_cache
 from typing import Any
 
 from dash import dcc
@@ -17,6 +16,7 @@ from dashboard.figures.words import chance, outcome_name
 from modeling import InputError, Model, Study
 from modeling.analysis.answer import Answer
 from modeling.analysis.questions import LOAD, TIME, Value
+from modeling.cache import bounded
 
 PREFIX = "e."
 INCOMPLETE = "The address is incomplete. Copy the whole link again."
@@ -84,10 +84,10 @@ class Question:
         return measured | {_spelled(model, n, code): value for n, value in given.items()}
 
 
-_earlier = lru_cache(maxsize=2)(Model.earlier_of)
+_earlier = bounded(Model.earlier_of)
 
 
-@lru_cache(maxsize=4)
+@bounded
 def _answer(question: Question, model: Model, study: Study) -> Answer:
     """Kept, since the answer and the panels that explain it are asked for one after the other."""
     return model.query(question.evidence(model, study), question.visits(model, study))

@@ -1,6 +1,5 @@
 """Choosing anything that has a level in a model: a molecule, a module or the load."""
 
-from functools import lru_cache
 from typing import Any
 
 import pandas as pd
@@ -18,9 +17,10 @@ from dashboard.workspace import Project
 from dashboard.workspace.module_edits import title, titles
 from modeling import Model, Modules
 from modeling.analysis.questions import LOAD, MODULE
+from modeling.cache import bounded
 
 
-@lru_cache(maxsize=4)
+@bounded
 def module_summary(modules: Modules) -> pd.DataFrame:
     """Each module's `size`, and its three most `typical` molecules.
 

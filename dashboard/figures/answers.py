@@ -1,12 +1,13 @@
 """Figures of what a model says: its held-out calls, its curves, and what moved an answer."""
 
 from collections.abc import Mapping, Sequence
+from typing import Any
 
 import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
-from dashboard.figures.style import GREY, colours, faint, figure, plain
+from dashboard.figures.style import GREY, colours, faint, figure, house_layout, plain
 from dashboard.figures.words import amount, chance, clipped, outcome_name, signed
 from modeling.analysis.contrast import Contrast
 from modeling.analysis.distributions import Distribution
@@ -68,30 +69,34 @@ def fitted_curves(
     )
 
 
-def contribution_bars(contributions: pd.DataFrame, contrast: Contrast) -> go.Figure:
-    """A bar for each molecule, coloured by the outcome that it moved the log-odds toward."""
+def contribution_bars(contributions: pd.DataFrame, contrast: Contrast) -> dict[str, Any]:
+    """A bar for each molecule, coloured by the outcome that it moved the log-odds toward.
+
+    It is drawn for every question, and a `go.Figure` takes longer to make than the answer.
+    """
     palette, moved = colours(contrast.states), contributions["log_odds"]
     focus, other = contrast.names
-    bars = go.Bar(
-        x=moved,
-        y=np.arange(len(moved)),
-        orientation="h",
-        width=0.6,
-        marker_color=[palette.get(focus if value > 0 else other, GREY) for value in moved],
-        hovertext=[
+    bars = {
+        "type": "bar",
+        "x": moved.tolist(),
+        "y": list(range(len(moved))),
+        "orientation": "h",
+        "width": 0.6,
+        "marker": {"color": [palette.get(focus if value > 0 else other, GREY) for value in moved]},
+        "hovertext": [
             f"{plain(name)}: {signed(value)}"
             for name, value in zip(contributions["molecule"], moved, strict=True)
         ],
-        hoverinfo="text",
-    )
+        "hoverinfo": "text",
+    }
     reach = 1.1 * max(moved.abs().max(), 0.25)  # a floor keeps tiny effects short
     title = f"← {plain(other)}  ·  {plain(focus)} →<br>Change in log-odds"
-    return figure(
-        bars,
-        font_size=12,
-        xaxis={"title": {"text": title, "font_size": 12}, "range": [-reach, reach]},
-        yaxis=_rows([plain(clipped(name, 20)) for name in contributions["molecule"]]),
-    )
+    layout = {
+        "font": house_layout()["font"] | {"size": 12},
+        "xaxis": {"title": {"text": title, "font": {"size": 12}}, "range": [-reach, reach]},
+        "yaxis": _rows([plain(clipped(name, 20)) for name in contributions["molecule"]]),
+    }
+    return {"data": [bars], "layout": house_layout() | layout}
 
 
 def _dots(values: pd.Series, shown: pd.Series, row: int, colour: str) -> go.Scatter:

@@ -3,7 +3,6 @@
 import hashlib
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import lru_cache
 
 import pandas as pd
 
@@ -13,6 +12,7 @@ from dashboard.figures.network import Element, module_elements, molecule_element
 from dashboard.figures.placement import Positions, place
 from dashboard.workspace.module_edits import titles
 from modeling import InputError, Modules
+from modeling.cache import bounded
 from modeling.molecules import Molecules
 from modeling.wording import count
 
@@ -176,7 +176,7 @@ class View:
         return Drawing(module_elements(modules, links, positions, paint(nodes)), positions, caption)
 
 
-@lru_cache(maxsize=4)
+@bounded
 def _members(modules: Modules | None) -> pd.DataFrame:
     if modules is None:
         return pd.DataFrame(columns=["molecule", "module", "id", "strength"])

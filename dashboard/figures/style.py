@@ -2,6 +2,7 @@
 
 import html
 from collections.abc import Iterable
+from functools import cache
 from itertools import cycle
 from typing import Any
 
@@ -41,6 +42,12 @@ def faint(colour: str, opacity: float = 0.12) -> str:
 def plain(text: object) -> str:
     """Users' text, safe in a Plotly label: Plotly reads tags there, and `%{...}` in hovers."""
     return html.escape(str(text), quote=False).replace("%{", "&#37;{")
+
+
+@cache
+def house_layout() -> dict[str, Any]:
+    """The house style as plain data, shared: never change it in place."""
+    return figure().to_dict()["layout"]
 
 
 def figure(*traces: Any, **layout: Any) -> go.Figure:

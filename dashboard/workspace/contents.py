@@ -214,17 +214,23 @@ class Contents(Record):
         return tuple(edit for edit in self.edits if edit.action in actions)
 
     def inputs(self, kind: JobKind) -> dict[str, str]:
-        """A digest of each thing that a job of this kind depends on, by its name on screen."""
+        """A digest of each thing that a job of this kind depends on, by its name on screen.
+
+        Defaults are left out, so that a release which adds a setting outdates no stored result.
+        A new setting must likewise count only when it is not at its default.
+        """
         settings = self.settings
         tables = [file.content for file in self.of_kind("samples")]
         tables += sorted(f"{file.layer}:{file.content}" for file in self.of_kind("layer"))
         tables += ["without health"] * bool(settings.derived)
         tables += [file.content for file in self.of_kind("orthologs") + self.of_kind("annotation")]
         roles, preparation = dict(settings.roles), settings.preparation
-        outcome = [roles.pop("outcome", None), settings.tolerant, repr(settings.derived)]
+        chosen = settings.model_dump(exclude_defaults=True)
+        cells = sorted(map(_digest, chosen.get("cells", ())))
+        outcome = [roles.pop("outcome", None), settings.tolerant, chosen.get("derived")]
         inputs: dict[str, object] = {
-            "data": [tables, roles, sorted(map(repr, settings.cells)), settings.left_out],
-            "preparation": settings.model_dump(include={"preparation"}),
+            "data": [tables, roles, cells, settings.left_out],
+            "preparation": chosen.get("preparation", {}),
             "number of modules": settings.modules,
         }
         if kind != "modules" or "outcome" in preparation.subset | preparation.controls:
@@ -236,8 +242,9 @@ class Contents(Record):
         if kind in ("fit", "evaluate", "panel"):
             edits = self.edits_of("add", "remove", "reverse", "move", "merge", "replace")
             networks = [file.content for file in self.of_kind("network")]
+            made = [edit.model_dump(exclude={"by"}, exclude_defaults=True) for edit in edits]
             inputs |= {
-                "network": [networks, [edit.model_dump(exclude={"by"}) for edit in edits]],
+                "network": [networks, made],
                 "settings": [settings.structure, sorted(settings.clinical), settings.use_time],
             }
             if settings.target_host:

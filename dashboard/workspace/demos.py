@@ -2,12 +2,13 @@
 
 import shutil
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from importlib.metadata import version
 from pathlib import Path
 
 from dashboard.resources import resource
-from dashboard.workspace import uploads
+from dashboard.workspace import disk, uploads
 from dashboard.workspace.contents import Contents
 from dashboard.workspace.store import Store
 from dashboard.workspace.workspace import Workspace
@@ -50,6 +51,11 @@ DEMOS = {
 
 def install_demos(workspace: Workspace) -> None:
     """Each release installs its own, so that a demo never shows an older release's fit."""
+    with suppress(disk.DiskError), disk.plain_errors():  # a full disk must not stop the server
+        _install(workspace)
+
+
+def _install(workspace: Workspace) -> None:
     store, release = workspace.store, version("crom3top")
     installed = store.home / "demos.version"
     renew = not installed.exists() or installed.read_text() != release
@@ -63,7 +69,8 @@ def install_demos(workspace: Workspace) -> None:
         except InputError:
             # One at a time, so that the first demo is ready as soon as it can be.
             workspace.jobs.start(project_id, "fit", in_turn=True)
-    installed.write_text(release)
+    if renew:
+        installed.write_text(release)
 
 
 def _kept(store: Store, project_id: str, demo: Demo) -> Contents:

@@ -5,11 +5,11 @@ Modules are numbered afresh when the data changes, so her edits are tied to mole
 
 from collections import Counter, defaultdict
 from dataclasses import dataclass, fields
-from functools import lru_cache
 
 from dashboard.workspace.contents import Contents, Edit
 from modeling import InputError, Modules
 from modeling.analysis.module_titles import module_titles
+from modeling.cache import bounded
 from modeling.knowledge.pathways import GeneSets
 from modeling.molecules import Molecules
 
@@ -36,7 +36,7 @@ def title(modules: Modules, module: str, prefix: str = "") -> str:
     return f"{own} ({module})" if own else prefix + module
 
 
-@lru_cache(maxsize=4)
+@bounded
 def named(
     modules: Modules,
     edits: tuple[Edit, ...],

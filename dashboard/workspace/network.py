@@ -9,9 +9,9 @@ from typing import Any
 import pandas as pd
 
 from dashboard.workspace import sources
-from dashboard.workspace.cache import bounded
 from dashboard.workspace.contents import Contents, Edit
 from dashboard.workspace.hosts import hosts_of
+from modeling.cache import bounded
 from modeling.knowledge.interactions import bundled_network
 from modeling.molecules import Molecules
 from modeling.network.acyclic import make_dag

@@ -4,12 +4,12 @@ from concurrent.futures import Executor
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from dashboard.workspace.cache import bounded
 from dashboard.workspace.contents import Contents
 from dashboard.workspace.fit_request import fit_request
 from modeling import InputError
 from modeling.analysis.panel import design_panel
 from modeling.analysis.panel_design import PanelDesign, load_panel
+from modeling.cache import bounded
 from modeling.progress import Progress
 
 if TYPE_CHECKING:

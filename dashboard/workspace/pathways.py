@@ -7,11 +7,11 @@ from pathlib import Path
 import pandas as pd
 
 from dashboard.workspace import sources
-from dashboard.workspace.cache import bounded
 from dashboard.workspace.module_edits import titles
 from dashboard.workspace.project import Project
 from modeling import InputError, Model
 from modeling.analysis import pathways as analysis
+from modeling.cache import bounded
 from modeling.knowledge.pathways import LAYOUT, GeneSets, is_gene_set_file, read_gene_sets
 
 TOPS = (*analysis.TOPS, 500)

@@ -1,7 +1,7 @@
 """A joined study with the choices that prepare it, and what follows from them, worked out once."""
 
 from dataclasses import dataclass, replace
-from functools import cached_property, lru_cache
+from functools import cached_property
 
 import pandas as pd
 from pydantic import TypeAdapter
@@ -9,6 +9,7 @@ from pydantic import TypeAdapter
 from dashboard.workspace.hosts import hosts_of
 from modeling import InputError
 from modeling.analysis.cautions import Caution, cautions
+from modeling.cache import bounded
 from modeling.study import Study
 from modeling.study.preparation import Preparation, layer_transforms, prepare
 
@@ -72,6 +73,6 @@ def plan_for(study: Study, preparation: Preparation) -> Plan:
     return _plan(study, _json.dump_json(preparation))
 
 
-@lru_cache(maxsize=6)
+@bounded
 def _plan(study: Study, preparation: bytes) -> Plan:
     return Plan(study, _json.validate_json(preparation))

@@ -5,11 +5,11 @@ from pathlib import Path
 from weakref import WeakKeyDictionary
 
 from dashboard.workspace import sources
-from dashboard.workspace.cache import bounded
 from dashboard.workspace.contents import Contents, Edit
 from dashboard.workspace.module_edits import moves_of, named
 from dashboard.workspace.network import network_of, with_network
 from modeling import Model, Study, refit
+from modeling.cache import bounded
 from modeling.knowledge.pathways import GeneSets
 
 _latest: WeakKeyDictionary[Model, Model] = WeakKeyDictionary()  # each saved model's last refit

@@ -10,13 +10,13 @@ from typing import Literal, Self, get_args
 import pandas as pd
 
 from dashboard.workspace import hosts, module_edits, network, refitting, sources
-from dashboard.workspace.cache import bounded
 from dashboard.workspace.contents import Contents, DataFile, JobKind, Settings
 from dashboard.workspace.jobs import Job, Jobs
 from dashboard.workspace.preparing import Plan
 from dashboard.workspace.store import Store
 from modeling import InputError, Model, load_model, load_modules
 from modeling.analysis.tolerance import has_measures
+from modeling.cache import bounded
 from modeling.evaluation.result import Evaluation, load_evaluation
 from modeling.learning.modules import Modules
 from modeling.study import Study

@@ -7,11 +7,11 @@ from typing import NamedTuple
 import pandas as pd
 
 from dashboard.workspace import sheets
-from dashboard.workspace.cache import bounded
 from dashboard.workspace.contents import CellEdit, Contents, DataFile, Settings
 from dashboard.workspace.preparing import Plan, plan_for
 from modeling import InputError
 from modeling.analysis.tolerance import Rule, derive_outcomes, has_measures
+from modeling.cache import bounded
 from modeling.delimited import Cells, File, as_file
 from modeling.knowledge.pathways import GeneSets, read_gene_sets
 from modeling.network.formats import read_network

@@ -7,10 +7,10 @@ from pathlib import Path
 import pandas as pd
 
 from dashboard.workspace import sources
-from dashboard.workspace.cache import bounded
 from dashboard.workspace.contents import Contents, Edit
 from dashboard.workspace.network import Network, Place, network_of, place_of, with_network
 from modeling import learn_network
+from modeling.cache import bounded
 from modeling.network.edges import COLUMNS
 from modeling.progress import Progress
 

@@ -8,11 +8,11 @@ any few proteins of a cytokine panel would pass for cytokine signalling.
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
 
 import numpy as np
 from scipy import sparse
 
+from modeling.cache import bounded
 from modeling.identifiers import symbols_meant
 from modeling.knowledge.hosts import HUMAN, is_species, species
 from modeling.knowledge.orthologs import (
@@ -41,7 +41,7 @@ class Background:
         return len(self.strata)
 
 
-@lru_cache(maxsize=8)
+@bounded
 def background_of(molecules: Molecules, hosts: tuple[str, ...], source: GeneSets) -> Background:
     symbols = _symbols(molecules, hosts)
     keys = [symbols.get(i, id) for i, id in enumerate(molecules.ids)]

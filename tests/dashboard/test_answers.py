@@ -2,6 +2,7 @@
 
 import numpy as np
 import pandas as pd
+import plotly.graph_objects as go
 import pytest
 
 from dashboard.components.question import Question
@@ -109,5 +110,5 @@ def test_the_heatmap_puts_alike_modules_together_and_keeps_text_as_text():
 
 def test_bars_take_the_colour_of_the_outcome_they_favour():
     shares = pd.DataFrame({"molecule": ["A", "B"], "log_odds": [-1.0, 0.5]})
-    (bars,) = contribution_bars(shares, Contrast.of(("tolerant", "sensitive"))).data
+    (bars,) = go.Figure(contribution_bars(shares, Contrast.of(("tolerant", "sensitive")))).data
     assert bars.marker.color == ("#d55e00", "#0072b2")

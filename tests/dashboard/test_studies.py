@@ -49,6 +49,7 @@ def test_removing_a_study_leaves_an_ordinary_project(both):
     both.remove_study("people")
     assert (both.studies, both.settings.tolerant, both.target_host()) == ([], "lived", None)
     assert both.study().molecules.names[0] == "Trp53"
+    both._store.sweep()
     assert len(list(both.folder.glob("*/*"))) == 2
 
 

@@ -1,6 +1,5 @@
 """The samples at a glance: a PCA of one study, with the chosen transforms."""
 
-from functools import lru_cache
 from typing import Any
 
 import dash_mantine_components as dmc
@@ -16,6 +15,7 @@ from dashboard.workspace import Project
 from dashboard.workspace.hosts import hosts_of
 from modeling import InputError
 from modeling.analysis.overview import principal_components
+from modeling.cache import bounded
 from modeling.study import Study
 
 
@@ -54,7 +54,7 @@ def pca(project: Project, part: Project, colour_by: str) -> go.Figure:
     return sample_map(scores, list(shares), study.column(colour_by), words)
 
 
-@lru_cache(maxsize=4)
+@bounded
 def _components(
     own: Study, joined: Study, name: str | None, chosen: tuple[tuple[str, str], ...]
 ) -> tuple[pd.DataFrame, np.ndarray]:

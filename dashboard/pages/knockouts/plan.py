@@ -3,7 +3,6 @@
 import json
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
-from functools import lru_cache
 from typing import Annotated, Any, Literal
 
 import pandas as pd
@@ -14,6 +13,7 @@ from dashboard.components.variable_search import describe
 from dashboard.workspace import Project
 from modeling import InputError, Model, Study
 from modeling.analysis.knockouts import Experiment, Knockout
+from modeling.cache import bounded
 
 Edge = tuple[str, str]
 Level = Literal["low", "high"]
@@ -85,7 +85,7 @@ class Plan:
         return _in_cohort(project.model(), project.study(), self.cuts, clamps, self.dose)
 
 
-@lru_cache(maxsize=16)
+@bounded
 def _in_cohort(
     model: Model,
     study: Study,
@@ -96,6 +96,6 @@ def _in_cohort(
     return model.cohort_knockout(study, cuts, dict(clamps), dose / FULL_DOSE)
 
 
-@lru_cache(maxsize=4)
+@bounded
 def _experiment(model: Model, study: Study, start: Question) -> Experiment:
     return model.experiment(start.evidence(model, study), start.visits(model, study))

@@ -1,7 +1,5 @@
 """What the nodes' colours stand for."""
 
-from functools import lru_cache
-
 import pandas as pd
 
 from dashboard.components.question import Question
@@ -9,6 +7,7 @@ from dashboard.figures.node_colours import Colouring, by_level, by_module, by_se
 from dashboard.pages.network.scene import Scene
 from modeling import Model, Study
 from modeling.analysis.perturbation import Profile
+from modeling.cache import bounded
 
 COLOURS = {
     "": "By layer",
@@ -38,7 +37,7 @@ def colouring(scene: Scene, nodes: list[str]) -> Colouring:
     return by_level(levels.reindex(nodes))
 
 
-@lru_cache(maxsize=2)
+@bounded
 def separation(model: Model) -> pd.Series:
     """The KL divergence of each molecule, by id, and of each module."""
     rankings = [model.rank().set_index("id")]
@@ -46,7 +45,7 @@ def separation(model: Model) -> pd.Series:
     return pd.concat(ranking["kl_expression"] for ranking in rankings)
 
 
-@lru_cache(maxsize=2)
+@bounded
 def _levels(model: Model, study: Study, question: Question) -> pd.Series:
     """As measured or else as expected, in standard deviations."""
     verdict = question.answer(model, study).verdict

@@ -1,7 +1,6 @@
 """Each module's likely regulators."""
 
 from dataclasses import replace
-from functools import lru_cache
 
 import pandas as pd
 from dash import html
@@ -13,6 +12,7 @@ from dashboard.pages.network.scene import Scene
 from dashboard.workspace.module_edits import title
 from dashboard.workspace.network import REMOVED, Network
 from modeling import Model, Study
+from modeling.cache import bounded
 
 LIKELY = 0.05  # the most that `chance` may be
 ABOUT = (
@@ -54,7 +54,7 @@ def regulators_card(scene: Scene) -> Component | None:
     return card("Each module's likely regulators", grid, lead=ABOUT)
 
 
-@lru_cache(maxsize=2)
+@bounded
 def _regulators(model: Model, network: Network, study: Study) -> pd.DataFrame:
     """A model fitted after edits was given only the edges in use, but those set aside count too."""
     aside = network.set_aside[network.set_aside["reason"] != REMOVED]

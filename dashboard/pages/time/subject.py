@@ -1,6 +1,5 @@
 """One subject, from its samples up to a time, and the forecast beyond it."""
 
-from functools import lru_cache
 from typing import Any
 
 import dash_mantine_components as dmc
@@ -26,6 +25,7 @@ from dashboard.workspace import Project
 from modeling import InputError, Model, Study
 from modeling.analysis.course import Course
 from modeling.analysis.questions import MODULE
+from modeling.cache import bounded
 
 MOST_MARKS = 9
 ONSET = "The first visit at which the subject is no longer {}: the median, if that happens at all."
@@ -98,7 +98,7 @@ def register(app: Dash) -> None:
         return _results(model, study, subject, until, name)
 
 
-@lru_cache(maxsize=4)
+@bounded
 def _visits(model: Model, study: Study) -> pd.DataFrame:
     """The samples that have a time, in its order."""
     subjects = study.subjects
@@ -120,7 +120,7 @@ def _times(model: Model, study: Study, subject: str) -> np.ndarray:
     return np.unique(visits.loc[visits["subject"] == subject, "time"])
 
 
-@lru_cache(maxsize=16)
+@bounded
 def _course(model: Model, study: Study, subject: str, until: float | None) -> Course:
     return model.course(study, subject, None if until is None else exact(until))
 
