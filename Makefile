@@ -4,13 +4,18 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 READY := $(VENV)/.ready
 
-.PHONY: run test lint check-wheel install pins
+.PHONY: run test benchmark lint check-wheel install pins
 
 run: $(READY)
 	$(BIN)/crom3top serve $(ARGS)
 
 test: $(READY)
-	$(BIN)/pytest -ra $(ARGS)
+	$(BIN)/pytest -ra -n 2 --dist loadfile $(ARGS)
+
+# Some need R, and DATA=FOLDER of real studies: see docs/benchmarks.md.
+benchmark: $(READY)
+	$(BIN)/pip install --quiet --editable ".[benchmarks]"
+	$(BIN)/python -m benchmarks $(DATA)
 
 lint: $(READY)
 	$(BIN)/ruff check
