@@ -55,7 +55,7 @@ def find_header(top: Rows, is_header: HeaderTest | None) -> tuple[int, list[str]
     ]
     if not named and above and _holds_values(top[start]) and len(top[above[-1]]) < width:
         start = above[-1]  # a short row of names, with only numbers below, is no title
-    return start, _fit(top[start], [row for row in top[start + 1 :] if any(row)])
+    return start, fit_header(top[start], [row for row in top[start + 1 :] if any(row)])
 
 
 def heads_names(cell: str) -> bool:
@@ -66,13 +66,14 @@ def _holds_values(row: list[str]) -> bool:
     return bool(row[0]) and not heads_names(row[0]) and looks_numeric(row[-1])
 
 
-def _fit(header: list[str], body: Rows) -> list[str]:
+def fit_header(header: list[str], body: Rows) -> list[str]:
+    """A name for every column of the rows under it."""
     width = _usual_width(body)[0] or len(header)
     if len(header) != width - 1:
         return header if any(header[width:]) else header[:width]
     if not any(row[-1] for row in body if len(row) == width):  # every row ends in a delimiter
         if not header[-1]:  # so does the header
-            return [*_fit(header[:-1], [row[:-1] for row in body]), ""]
+            return [*fit_header(header[:-1], [row[:-1] for row in body]), ""]
         return [*header, ""]
     if body[0][0] == "1" or not heads_names(header[0]):
         return ["", *header]  # R's write.table gives the column of row names no header

@@ -7,6 +7,7 @@ from itertools import takewhile
 from modeling.delimited import Cells, File, bare_name, read_text, text_cells
 from modeling.errors import InputError
 from modeling.header import HEADS_NAMES, HeaderTest, column_key, looks_numeric
+from modeling.identifiers import name_genes
 from modeling.numerals import MISSING_NUMBERS
 from modeling.study import geo
 from modeling.study.layout import UNASSIGNED_READS, Layout
@@ -76,6 +77,11 @@ def _gct(layout: Layout) -> Layout:
         range(1, 1 + annotations), "columns about the molecules were left out"
     )
     return layout.with_label_rows([row < labels for row in range(len(cells.rows))])
+
+
+def is_maxquant_header(row: list[str]) -> bool:
+    has_values = any(name.lower().startswith(MAXQUANT_BLOCKS) for name in row)
+    return has_values and "majority_protein_ids" in map(column_key, row)
 
 
 def _maxquant(layout: Layout) -> Layout:
@@ -171,7 +177,9 @@ def _htseq(layout: Layout, file: File, sheet: list[str]) -> Layout:
         return layout
     name, value = cells.header
     is_count = looks_numeric(value) or value.lower() in MISSING_NUMBERS or re.match(FAILED, value)
-    if not name or cells.keys[0] in HEADS_NAMES or not is_count:
+    if not name or cells.keys[0] in HEADS_NAMES:
+        return layout
+    if not is_count and (value in sheet or not name_genes([name])):  # a gene heads no column
         return layout
     if value in sheet and UNASSIGNED_READS[0] not in cells.column(0):
         return layout

@@ -6,13 +6,13 @@ from typing import Literal
 from modeling.containers import WORKBOOKS
 from modeling.delimited import File, Worksheet, as_file, bare_name, read_text, suffix
 from modeling.errors import InputError
-from modeling.header import Rows, column_key, looks_numeric, split_top
+from modeling.header import Rows, column_key, fit_header, looks_numeric, split_top
 from modeling.network.databases import is_trrust
 from modeling.network.edge_list import is_network_header
 from modeling.network.formats import READERS
 from modeling.study import geo
 from modeling.study.annotation import is_annotation
-from modeling.study.dialects import is_metabolon_header
+from modeling.study.dialects import is_maxquant_header, is_metabolon_header
 from modeling.study.layout import about_samples
 from modeling.study.long_table import is_long
 from modeling.study.sheet import QIIME_ROW, has_id_column
@@ -51,6 +51,8 @@ def file_kind(path: str | File) -> Kind:
     rows = [row for row in split_top(top)[1] if any(row) and len(row) <= WIDEST_SHEET]
     if any(is_metabolon_header(row) for row in rows):  # the rows above it look like a sheet's
         return "layer"
+    if any(is_maxquant_header(row) for row in rows):  # its first columns look like an annotation
+        return "layer"
     if is_annotation(name, rows) and not any(map(_lists_samples_or_edges, rows)):
         return "annotation"
     for i, row in enumerate(rows):
@@ -75,7 +77,7 @@ def _lists_samples_or_edges(row: list[str]) -> bool:
 
 
 def _heads_a_sheet(row: list[str], below: Rows) -> bool:
-    if below and len(below[0]) == len(row) + 1 > 2 and below[0][-1] and any(about_samples(row)):
+    if len(row) > 1 and any(about_samples(row)) and not fit_header(row, below)[0] and row[0]:
         row = ["", *row]  # R's write.table gives the column of row names no header
     if SHEET_COLUMNS.intersection(map(column_key, row)):
         numbers = sum(bool(cell) and looks_numeric(cell) for cell in (below or [[]])[0])

@@ -265,3 +265,27 @@ def test_sheets_from_qiime_and_r_and_with_no_clear_time(save, text):
     sheet = read_sheet(path)
     assert (file_kind(path), sheet["site"].to_dict()) == ("samples", {"S1": "gut"})
     assert "time" not in sheet
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "outcome,load,\nS1,tolerant,3,\nS2,sensitive,4,\n",
+        "outcome,load\nS1,tolerant,\nS2,sensitive,4\n",
+        "outcome,load\nfirst batch\nS1,tolerant,3\nS2,sensitive,4\n",
+    ],
+)
+def test_an_untidy_sheet_from_r_is_still_a_sheet(save, text):
+    assert file_kind(save("mice.csv", text)) == "samples"
+
+
+def test_maxquant_with_a_row_of_units_is_still_a_layer(save):
+    header = "Protein IDs|Majority protein IDs|Gene names|LFQ intensity A|id|Sites\n"
+    text = header + "au|au|au|au|au|au\nP1|P1|IL6|3|0\nP2|P2|TNF|5|1\n"
+    assert file_kind(save("proteinGroups.txt", text.replace("|", "\t"))) == "layer"
+
+
+def test_words_for_a_first_count_do_not_make_a_header(save):
+    with pytest.raises(InputError, match="'see notes' is not a number"):
+        read_table(save("S1.txt", "A1BG\tsee notes\nIL6\t4\n__no_feature\t7\n"))
+    assert read_table(save("S2.txt", "Geneid\tliver 1\nIL6\t4\n")).index.tolist() == ["liver 1"]
