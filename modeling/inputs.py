@@ -24,6 +24,11 @@ from modeling.wording import examples
 
 
 def fit_inputs(study: Study | Sequence[Study], settings: Settings) -> tuple[Study, Training, Dag]:
+    joined, training = training_inputs(study, settings)
+    return joined, training, _dag(joined, training, settings)
+
+
+def training_inputs(study: Study | Sequence[Study], settings: Settings) -> tuple[Study, Training]:
     joined = join_studies([study] if isinstance(study, Study) else list(study))
     preparation = settings.preparation
     if both := [name for name in preparation.adjust if name in settings.clinical]:
@@ -33,7 +38,7 @@ def fit_inputs(study: Study | Sequence[Study], settings: Settings) -> tuple[Stud
     _check_adjustment(training)
     if not settings.static and STRUCTURES[settings.structure].modules:
         training = _with_time(training, joined, settings.seed)
-    return joined, training, _dag(joined, training, settings)
+    return joined, training
 
 
 def _check_adjustment(training: Training) -> None:

@@ -18,6 +18,7 @@ from modeling.analysis.course import Course, trajectories
 from modeling.analysis.distributions import Distribution, distribution, ranges
 from modeling.analysis.knockouts import Experiment, Knockout, find_edge
 from modeling.analysis.new_samples import subject_of
+from modeling.analysis.perturbation import Change
 from modeling.analysis.prediction import aligned, predict
 from modeling.analysis.questions import Reader, Value
 from modeling.analysis.species import Transfer
@@ -212,17 +213,14 @@ class Model:
         `before` and `after` are the probability of the first outcome.
         """
         cases, rows, focus = self.reader.study(study)[0], [], self.states[0]
+        changes: dict[int, Change] = {}  # by host
         for row, (sample, outcome) in enumerate(study.column(OUTCOME).items()):
             experiment = Experiment(self._answer(cases.select(np.array([row]))), self.edges)
             if not experiment.average:
-                rows.append(
-                    (
-                        sample,
-                        outcome,
-                        experiment.before[focus],
-                        *experiment.effect(cuts, clamps, dose),
-                    )
-                )
+                if experiment.host not in changes:
+                    changes[experiment.host] = experiment.change(cuts, clamps)
+                effect = experiment.effect(changes[experiment.host], dose)
+                rows.append((sample, outcome, experiment.before[focus], *effect))
         return pd.DataFrame(rows, columns=["sample", OUTCOME, "before", "after", "delta_log_odds"])
 
     def edge(self, source: str, target: str, study: Study, *, lag: int = 0) -> EdgeEvidence:

@@ -35,7 +35,7 @@ class Experiment:
 
     def __init__(self, answer: Answer, edges: pd.DataFrame) -> None:
         self.answer, self.contrast = answer, answer.contrast
-        self.edges = edges[edges["lag"] == 0].reset_index(drop=True)
+        self._all_edges = edges
         verdict, self.host = answer.verdict, answer.verdict.batch.host
         batch, self.predictor = verdict.batch, verdict.predictor
         weights = verdict.weights[..., self.host]
@@ -57,6 +57,10 @@ class Experiment:
             batch = replace(batch, outside=np.zeros((1, len(measured))))
         self.verdict = replace(verdict, batch=batch)
 
+    @cached_property
+    def edges(self) -> pd.DataFrame:
+        return self._all_edges[self._all_edges["lag"] == 0].reset_index(drop=True)
+
     @property
     def before(self) -> dict[str, float]:
         return self.answer.by_state(self.verdict.probabilities[0])
@@ -71,8 +75,8 @@ class Experiment:
 
         At a `dose` below one, every molecule moves that share of the way.
         """
-        change, levels = self._changed(cuts, clamps, dose)
-        parameters = self.predictor.parameters
+        change, parameters = self.change(cuts, clamps), self.predictor.parameters
+        levels = self._levels(change, dose)
         after, rests_on = self._probabilities(parameters, levels), np.zeros(())
         if change.cuts:
             cut = (without(parameters.responses[self.host], change.cuts),) * len(
@@ -92,11 +96,15 @@ class Experiment:
             self.answer.warnings,
         )
 
-    def effect(
-        self, cuts: Sequence[tuple[str, str]], clamps: Mapping[str, Value] | None, dose: float
-    ) -> tuple[float, float]:
+    def change(self, cuts: Sequence[tuple[str, str]], clamps: Mapping[str, Value] | None) -> Change:
+        """By position and standardised, and so the same for all samples of one host."""
+        rows = (find_edge(self.predictor.molecules, self.edges, *ends) for ends in cuts)
+        ends = [(int(row["source_index"]), int(row["target_index"])) for row in rows]
+        return Change(ends, *self.answer.reader.clamps(clamps or {}, self.host))
+
+    def effect(self, change: Change, dose: float) -> tuple[float, float]:
         """As `run`, but only the first outcome's probability after, and the log-odds gained."""
-        after = self._probabilities(self.predictor.parameters, self._changed(cuts, clamps, dose)[1])
+        after = self._probabilities(self.predictor.parameters, self._levels(change, dose))
         return float(after[self.contrast.focus]), float(self._gain(after))
 
     @cached_property
@@ -136,16 +144,11 @@ class Experiment:
     def _gain(self, after: np.ndarray) -> np.ndarray:
         return self.contrast.log_odds(after) - self.contrast.log_odds(self.verdict.probabilities[0])
 
-    def _changed(
-        self, cuts: Sequence[tuple[str, str]], clamps: Mapping[str, Value] | None, dose: float
-    ) -> tuple[Change, np.ndarray]:
+    def _levels(self, change: Change, dose: float) -> np.ndarray:
         if not 0 <= dose <= 1:
             raise InputError(f"A dose is from 0 to 1, not {dose:g}.")
-        rows = (find_edge(self.predictor.molecules, self.edges, *ends) for ends in cuts)
-        ends = [(int(row["source_index"]), int(row["target_index"])) for row in rows]
-        change = Change(ends, *self.answer.reader.clamps(clamps or {}, self.host))
         whole = perturb(self.predictor.parameters.responses[self.host], self.profile, change)
-        return change, self.profile.levels + dose * (whole - self.profile.levels)
+        return self.profile.levels + dose * (whole - self.profile.levels)
 
     def _shifts(self, levels: np.ndarray, moved: np.ndarray) -> pd.DataFrame:
         shift = (levels - self.profile.levels)[moved]

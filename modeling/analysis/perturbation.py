@@ -10,6 +10,7 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 from scipy import sparse
 
+from modeling.cache import Cache
 from modeling.inference.parameters import Response
 from modeling.inference.posterior import Likelihoods, Posterior
 from modeling.inference.verdict import Verdict
@@ -38,13 +39,13 @@ class Profile:
 
 def without(response: Response, cuts: Sequence[tuple[int, int]]) -> Response:
     """The response with these edges removed; their targets get the training mean, zero."""
-    return replace(response, wiring=Wiring(response.wiring.weights - _cut_weights(response, cuts)))
+    return replace(response, wiring=Wiring(_uncut(response.wiring, cuts)))
 
 
-def _cut_weights(response: Response, cuts: Sequence[tuple[int, int]]) -> sparse.csr_array:
+def _uncut(wiring: Wiring, cuts: Sequence[tuple[int, int]]) -> sparse.csr_array:
     sources, targets = np.array(list(set(cuts)), dtype=int).reshape(-1, 2).T
-    weights = response.wiring.weights
-    return weights * sparse.csr_array((np.ones(len(sources)), (targets, sources)), weights.shape)
+    cut = sparse.csr_array((np.ones(len(sources)), (targets, sources)), wiring.weights.shape)
+    return wiring.weights - wiring.weights * cut
 
 
 def perturb(response: Response, profile: Profile, change: Change) -> np.ndarray:
@@ -53,10 +54,14 @@ def perturb(response: Response, profile: Profile, change: Change) -> np.ndarray:
     causes[list(change.modules)] = list(change.modules.values())
     inputs = response.wiring.system @ profile.levels + response.effects @ (causes - profile.causes)
     inputs[list(change.molecules)] = list(change.molecules.values())
-    free = np.ones(len(inputs))
-    free[list(change.molecules)] = 0
-    kept = response.wiring.weights - _cut_weights(response, change.cuts)
-    return Wiring(sparse.csr_array(kept * free[:, None])).downstream(inputs)
+    return _rewired(response.wiring, tuple(change.cuts), tuple(change.molecules)).downstream(inputs)
+
+
+@Cache(budget=1e8, most=4)  # the same change is made in host after host, and at dose after dose
+def _rewired(wiring: Wiring, cuts: tuple[tuple[int, int], ...], clamped: tuple[int, ...]) -> Wiring:
+    free = np.ones(wiring.weights.shape[0])
+    free[list(clamped)] = 0
+    return Wiring(sparse.csr_array(_uncut(wiring, cuts) * free[:, None]))
 
 
 def screen(

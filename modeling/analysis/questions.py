@@ -207,16 +207,18 @@ class Reader:
         values: dict[int, float] = {}
         activities: dict[int, float] = {}
         for name, value in self.aliases.typed(given).items():
-            if (module := self.module(name)) is not None:
+            found = molecules.matches(name)
+            if not found and (module := self.module(name)) is not None:
                 activities[module] = self._activity(module, name, value)
                 continue
-            position = self.find(name, host)
+            plain = len(found) == 1 and self.matching is None
+            position = found[0] if plain else self.find(name, host)
             if position in values:
                 raise InputError(f"{molecules.labels[position]} is given twice. Keep one value.")
             if mark := _mark(value):
                 at = np.array([position])
                 value = scale.restore(scale.range.marks[mark, at], at, terms)[0]
-            elif not molecules.matches(name):
+            elif not found:
                 self._refuse_part(name, position, host)
             values[position] = _number(name, value)
         return values, activities

@@ -14,11 +14,10 @@ from modeling.analysis.prediction import predict
 from modeling.errors import InputError
 from modeling.inference.discrete import HOST, OUTCOME, PATHOGEN
 from modeling.inference.predictor import Predictor
-from modeling.inputs import fit_inputs
+from modeling.inputs import training_inputs
 from modeling.learning.engine import STRUCTURES, Settings, Start
 from modeling.learning.pipeline import Learned, fit_uncalibrated, learn
 from modeling.learning.training import Training
-from modeling.network.edges import edge_table
 from modeling.progress import silent
 from modeling.study import Study
 from modeling.study.aliases import Aliases
@@ -52,7 +51,7 @@ class Fold:
         return replace(self, settings=replace(self.settings, **settings))
 
     def training(self) -> Training:
-        training = fit_inputs(replace(self.train, network=edge_table()), self.settings)[1]
+        training = training_inputs(self.train, self.settings)[1]
         if training.sheet.states[OUTCOME] != self.states:
             raise InputError("An outcome has no measured sample left to learn from.")
         return training
@@ -77,7 +76,7 @@ class Fold:
         return table[[f"p_{state}" for state in self.states]].to_numpy()
 
     def _cases(self, predictor: Predictor, clock: Clock | None) -> Cases:
-        aliases = Aliases(None, predictor.molecules, self.train.matching)  # names are as fitted
+        aliases = Aliases(self.train.aliases, predictor.molecules, self.train.matching)
         return cases_of(self.test, predictor, clock, aliases)[0]
 
     @cached_property

@@ -103,7 +103,7 @@ def try_labels(
     tried = []
     for outcomes in labels:
         whole = replace(training, sheet=_labelled(sheet, outcomes), only_complete=True)
-        rest = whole.select(~held)
+        rest = rest.relabelled(whole.sheet.select(~held))
         if clusters:
             start = replace(start, clusters=with_lone_markers(rest, clusters))
         engine = fit_uncalibrated(rest, edges, settings, QUICK_ROUNDS, start)

@@ -5,6 +5,7 @@ markers that stand alone, or a faint difference spread over all.
 """
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -30,7 +31,7 @@ class Signatures:
 
     def weights(self, measured: np.ndarray) -> np.ndarray:
         """Kinds × outcomes × measured."""
-        return _solved(self, measured.astype(np.intp).tobytes())[0]
+        return _solved(self, measured.astype(np.intp).tobytes()).weights
 
     def votes(self, values: np.ndarray, measured: np.ndarray, times: np.ndarray) -> np.ndarray:
         """Samples × kinds × outcomes."""
@@ -38,28 +39,47 @@ class Signatures:
 
     def doubt(self, values: np.ndarray, measured: np.ndarray, times: np.ndarray) -> np.ndarray:
         """Samples × kinds: the votes' variances, were each weight's error its own."""
-        errors = _solved(self, measured.astype(np.intp).tobytes())[1]
+        errors = _solved(self, measured.astype(np.intp).tobytes()).variances
         return self._apart(values, measured, times) ** 2 @ errors.T
 
     def _apart(self, values: np.ndarray, measured: np.ndarray, times: np.ndarray) -> np.ndarray:
         timed = between_knots(np.nan_to_num(times), self.knots) * ~np.isnan(times)[:, None]
-        return values - np.column_stack([timed, np.isnan(times)]) @ self.usual[:, measured]
+        usual = self.usual.take(measured, axis=1)
+        return values - np.column_stack([timed, np.isnan(times)]) @ usual
+
+
+class _Solved:
+    """The regressions on some molecules, by Woodbury's identity."""
+
+    def __init__(self, signatures: Signatures, measured: np.ndarray) -> None:
+        self._components = components = signatures.components.take(measured, axis=1)
+        self._rest, self._noise = signatures.rest[measured], signatures.noise
+        squares = np.einsum("ij,ij->j", components, components, dtype=float) + self._rest
+        cross, weights = signatures.with_outcome[:, measured], []
+        self._inverses = []  # for each kind: of the diagonal, and of the components' small matrix
+        for relevance, penalty in zip(
+            signatures.relevance[:, measured], signatures.penalties, strict=True
+        ):
+            least = LEAST_PENALTY * relevance.max(initial=0)
+            ridge = max(penalty * relevance @ squares, least, 1e-300)
+            root = np.sqrt(diagonal := relevance / (ridge + relevance * self._rest))
+            scaled = components * root
+            core = np.linalg.inv(np.eye(len(scaled)) + scaled @ scaled.T)
+            weights.append(cross * diagonal - (cross * root) @ scaled.T @ core @ scaled * root)
+            self._inverses.append((diagonal, core))
+        self.weights = np.array(weights)
+
+    @cached_property
+    def variances(self) -> np.ndarray:
+        """Kinds × measured. Only intervals need them, and they cost more than the weights."""
+        components, variances = self._components.astype(float), []
+        for diagonal, core in self._inverses:
+            through = core @ components
+            variances.append((np.einsum("ij,ij->j", through, through) + self._rest) * diagonal**2)
+        return self._noise * np.array(variances)
 
 
 @Cache(budget=1e8, most=32)
-def _solved(signatures: Signatures, key: bytes) -> tuple[np.ndarray, np.ndarray]:
-    """Weights and their variances, by Woodbury's identity. Kept while only the values change."""
-    measured = np.frombuffer(key, np.intp)
-    components, rest = signatures.components[:, measured].astype(float), signatures.rest[measured]
-    squares, cross = np.square(components).sum(axis=0) + rest, signatures.with_outcome[:, measured]
-    weights, errors = [], []
-    for relevance, penalty in zip(
-        signatures.relevance[:, measured], signatures.penalties, strict=True
-    ):
-        ridge = max(penalty * relevance @ squares, LEAST_PENALTY * relevance.max(initial=0), 1e-300)
-        inverse = relevance / (ridge + relevance * rest)
-        scaled = components * inverse
-        through = np.linalg.inv(np.eye(len(scaled)) + scaled @ components.T) @ scaled
-        weights.append(cross * inverse - cross @ scaled.T @ through)
-        errors.append(np.square(through).sum(axis=0) + rest * inverse**2)
-    return np.array(weights), signatures.noise * np.array(errors)
+def _solved(signatures: Signatures, measured: bytes) -> _Solved:
+    """Kept while only the values change."""
+    return _Solved(signatures, np.frombuffer(measured, np.intp))

@@ -80,6 +80,8 @@ def tempered(
     votes: np.ndarray = NO_VOTES,
 ) -> np.ndarray:
     """Draws × samples × states: probabilities at each pair of temperatures."""
-    prior = log_sum(scores.prior, -1)
-    gains = log_sum(heated(scores, load, molecules, votes), -1) - prior.clip(IMPOSSIBLE)
+    # States and ways are few, and NumPy sums over short axes far faster if they are outermost.
+    logs = np.asfortranarray(heated(scores, load, molecules, votes))
+    prior = np.asfortranarray(log_sum(scores.prior, -1))
+    gains = log_sum(logs, -1) - prior.clip(IMPOSSIBLE)
     return normalise(prior + bend * np.arcsinh((gains - gains.max(-1, keepdims=True)) / bend))

@@ -68,7 +68,8 @@ def _search(
     profiles: np.ndarray, measured: np.ndarray, chosen: np.ndarray, count: int | None
 ) -> tuple[np.ndarray, np.ndarray]:
     assignment = np.full(len(profiles), BACKGROUND)
-    shared = np.square(profiles[chosen] @ profiles[chosen].T)
+    shared = profiles[chosen] @ profiles[chosen].T
+    shared *= shared
     np.fill_diagonal(shared, 0)
     # A molecule with no better partner than chance would give only blurs the tree.
     best = shared.max(axis=1, initial=0)
@@ -78,9 +79,8 @@ def _search(
         linked = np.argsort(-best, kind="stable")[: SMALLEST * count]
     if len(linked) < 2:
         return assignment, profiles[:0]
-    distances = np.sqrt(
-        (1 - scipy.spatial.distance.squareform(shared[linked][:, linked], checks=False)).clip(0)
-    )
+    pairs = np.concatenate([shared[row].take(linked[i + 1 :]) for i, row in enumerate(linked)])
+    distances = np.sqrt((1 - pairs).clip(0))
     members = chosen[linked]
     groups = _cut(
         scipy.cluster.hierarchy.linkage(distances, "ward"),

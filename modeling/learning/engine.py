@@ -108,18 +108,16 @@ def fit_engine(
         + [structure.edges and len(pathogens) > 1] * len(pathogens)
     )
     equations = Equations(training.scaled, conditions, sheet.sample_weights, clusters, edges)
+    if not structure.modules:
+        equations.add_direct(np.arange(count), acting)
     fitted, settled = settle(
         equations, rounds if structure.modules else 1, start.settled if start else None
     )
-    if not structure.modules:
-        direct = np.arange(count)
-    elif _only_modules(training):
-        direct = np.arange(0)
-    else:
+    if structure.modules and not _only_modules(training):
         direct = beyond_modules(equations.unexplained(fitted), conditions[acting], sheet)
-    if len(direct):
-        equations.add_direct(direct, acting)
-        fitted = equations.refine(fitted.activities)
+        if len(direct):
+            equations.add_direct(direct, acting)
+            fitted = equations.refine(fitted.activities)
     if structure.per_host:
         responses = equations.responses(fitted, training.hosts)
     else:

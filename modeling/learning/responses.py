@@ -168,8 +168,10 @@ class Equations:
 
     def _residuals(self, matrix: sparse.csr_array) -> np.ndarray:
         """Molecules × samples: what is left for the modules to explain; zero where missing."""
-        fixed = matrix[:, : self.first_module] @ self.predictors[: self.first_module]
-        return np.where(self.seen, self.targets - fixed, 0)
+        residuals = matrix[:, : self.first_module] @ self.predictors[: self.first_module]
+        np.subtract(self.targets, residuals, out=residuals)
+        residuals[~self.seen] = 0
+        return residuals
 
     def unexplained(self, fitted: Fitted) -> np.ndarray:
         """Molecules × samples: the noise terms; zero where missing."""

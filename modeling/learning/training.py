@@ -78,6 +78,12 @@ class Training:
             terms=None if self.terms is None else self.terms[rows],
         )
 
+    def relabelled(self, sheet: Sheet) -> "Training":
+        """With a sheet that differs only in outcomes, which scaling never sees."""
+        training = replace(self, sheet=sheet)
+        vars(training).update(scales=self.scales, scaled=self.scaled)
+        return training
+
     def cases(self) -> Cases:
         """These samples with everything known about them."""
         sheet, positions = self.sheet, np.arange(len(self.molecules))
@@ -113,7 +119,7 @@ class Training:
         """Samples × molecules, standardised within each host."""
         scaled = np.empty_like(self.values)
         for rows, scale in zip(self.hosts, self.scales, strict=True):
-            scaled[rows] = scale.standardise(self.cases().select(rows))[0]
+            scaled[rows] = scale.range.levels(scale.logged(self.cases().select(rows)))
         return scaled
 
     @cached_property

@@ -38,8 +38,13 @@ class Range:
     def standardise(self, values: np.ndarray, columns: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """Standardised values, and how far outside the training range each is, from 0 to 1."""
         scaled = (values - self.centre[columns]) / self.spread[columns]
-        near = scaled.clip(self.marks[0, columns] - 1, self.marks[3, columns] + 1)
+        near = np.minimum(scaled, self.marks[3, columns] + 1)
+        np.maximum(near, self.marks[0, columns] - 1, out=near)
         return near.clip(-LIMIT, LIMIT), (np.abs(scaled - near) / 3).clip(max=1)
+
+    def levels(self, values: np.ndarray) -> np.ndarray:
+        """The training values standardised, which are within their own range."""
+        return ((values - self.centre) / self.spread).clip(-LIMIT, LIMIT)
 
     def filled(self, other: "Range") -> "Range":
         """This range, with the other's wherever this one has no variation."""
@@ -104,7 +109,8 @@ class Scale:
         """Samples × the cases' molecules, after each layer's transform and any adjustment."""
         logged = np.empty_like(cases.values, dtype=float)
         for transform, mask, columns in self._by_layer(cases.positions):
-            logged[:, mask] = transform.forward(cases.values[:, mask], columns)
+            own = slice(None) if mask.all() else mask  # a slice copies nothing
+            logged[:, own] = transform.forward(cases.values[:, own], columns)
         if self.adjustment and cases.covariates is not None:
             logged -= self.adjustment.shift(cases.covariates, cases.positions)
         return logged

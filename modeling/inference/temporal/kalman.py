@@ -1,5 +1,6 @@
 """The Kalman step. Covariances do not depend on the phases, so all paths share one step."""
 
+from copy import copy
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -15,6 +16,16 @@ class Visit:
     load: np.ndarray | None = None  # standardised for each pathogen
     log_load_scale: np.ndarray | None = None  # pathogens
     activities: dict[int, float] = field(default_factory=dict)
+
+    def measures_as(self, other: "Visit") -> bool:
+        """Whether the same things were measured at the same time, whatever their values."""
+        ours, theirs = (visit.message and visit.message.precision for visit in (self, other))
+        return (
+            ours is theirs
+            and np.array_equal(self.time, other.time, equal_nan=True)
+            and (self.load is None) == (other.load is None)
+            and self.activities.keys() == other.activities.keys()
+        )
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,6 +63,12 @@ class Step:
             self.after = self._narrowed[0]
         self.gain = np.linalg.solve(self.before, self.drift_before)  # causes × drift
         self.drift_after = self.drift_before - self.gain.T @ (self.before - self.after) @ self.gain
+
+    def at(self, visit: Visit) -> "Step":
+        """For another subject, whose every visit so far `measures_as` this one's."""
+        step = copy(self)
+        step.visit = visit
+        return step
 
     def take(self, drift: np.ndarray, means: np.ndarray, pathogen: np.ndarray) -> Stepped:
         """`drift` is each path's after the last visit, and `means` its phase's at this one."""

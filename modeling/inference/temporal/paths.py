@@ -6,6 +6,7 @@ Metropolis-Hastings. A path keeps its prior weight apart from its likelihood, so
 temperature can be applied afterwards; resampling aims at a mixture of temperatures to suit.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -53,9 +54,18 @@ class Follower:
     paths: Paths  # and after
 
     def __init__(
-        self, dynamics: Dynamics, start: np.ndarray, host: int, particles: int = PARTICLES
+        self,
+        dynamics: Dynamics,
+        start: np.ndarray,
+        host: int,
+        particles: int = PARTICLES,
+        like: Sequence[Step] = (),
     ) -> None:
-        """`start` is phases × pathogens: probabilities at the first knot."""
+        """`start` is phases × pathogens: probabilities at the first knot.
+
+        `like` are another subject's steps, whose covariances serve while the visits are alike.
+        """
+        self._like = like
         self.dynamics, self.start, self.host, self.particles = dynamics, start, host, particles
         self.steps: list[Step] = []
         self.rng = np.random.default_rng(0)
@@ -67,12 +77,19 @@ class Follower:
             if len(self.paths) > self.particles:
                 self.paths = self._resampled()
             self.expected = self._branched(visit.time)
-        self.steps.append(Step(self.dynamics, visit, self.steps[-1] if self.steps else None))
+        self.steps.append(self._step(visit))
         self.paths = self._stepped(self.expected, self.steps[-1])
 
     def means(self, paths: Paths) -> np.ndarray:
         """Paths × causes at their latest visit, without the drift."""
         return self.dynamics.means(paths.time, paths.phases[:, -1], paths.pathogen, self.host)
+
+    def _step(self, visit: Visit) -> Step:
+        seen = len(self.steps)
+        if seen < len(self._like) and visit.measures_as(self._like[seen].visit):
+            return self._like[seen].at(visit)
+        self._like = ()
+        return Step(self.dynamics, visit, self.steps[-1] if seen else None)
 
     def _first(self, time: float) -> Paths:
         dynamics, unknown = self.dynamics, np.isnan(time)

@@ -130,10 +130,10 @@ class TimeVerdict(Verdict):
 
     @cached_property
     def heat(self) -> Heat:
-        measured = np.union1d(self.moment.measured, self.batch.measured)
-        drawn = temperatures(
-            self.predictor, self.call.curve, measured, self.gaps, len(self.batch.cases.activities)
-        )
+        used = np.zeros(len(self.gaps), bool)
+        used[self.moment.measured] = used[self.batch.measured] = True
+        measured, modules = np.flatnonzero(used), len(self.batch.cases.activities)
+        drawn = temperatures(self.predictor, self.call.curve, measured, self.gaps, modules)
         if not len(self.batch.measured):
             return replace(self.call.heat, drawn=drawn)
         votes = self.mixes @ sum(self.replicates, self.predictor.votes(self.batch)[0])

@@ -17,7 +17,7 @@ from modeling.inference.predictor import Batch, Predictor
 from modeling.inference.signatures import KINDS
 from modeling.inference.temperature import Calibration
 from modeling.inference.temporal.dynamics import Dynamics
-from modeling.inference.temporal.kalman import Visit
+from modeling.inference.temporal.kalman import Step, Visit
 from modeling.inference.temporal.paths import Follower
 from modeling.study.cases import Cases
 
@@ -103,6 +103,7 @@ class Series:
         said = batch.posterior.panels[host].message(
             evidence.values[host], self.carried[:, batch.rows]
         )
+        precision = said.precision[:causes, :causes]
         for place, row in enumerate(batch.rows.tolist()):
             visit = Visit(float(self.cases.times[row]))
             if self.trust[row] >= USABLE:
@@ -110,11 +111,7 @@ class Series:
                     visit, activities=self.cases.activities if row == len(self.cases) - 1 else {}
                 )
                 if len(batch.measured):
-                    parts = (
-                        said.precision[:causes, :causes],
-                        said.shift[[place], :causes],
-                        said.distance[[place]],
-                    )
+                    parts = precision, said.shift[[place], :causes], said.distance[[place]]
                     visit = replace(visit, message=Message(*parts, said.log_constant))
                 if evidence.load is not None:
                     scale = np.asarray(evidence.log_load_scale)[:, host]
@@ -125,13 +122,18 @@ class Series:
         """Every subject at every one of its times. A case with no time stands alone."""
         times, subjects = self.cases.times, self.cases.subjects
         alone = np.where(np.isnan(times), subjects.max() + 1 + np.arange(len(times)), subjects)
-        for _, rows in groupby(np.lexsort([times, alone]).tolist(), alone.__getitem__):
-            yield from self._subject(list(rows))
+        grouped = groupby(np.lexsort([times, alone]).tolist(), alone.__getitem__)
+        courses = [list(rows) for _, rows in grouped]
+        # Subjects seen at the same times share their covariances, so they go one after another.
+        courses.sort(key=lambda rows: np.nan_to_num(times[rows], nan=np.inf).tolist())
+        steps: list[Step] = []
+        for rows in courses:
+            host = int(self.cases.codes[HOST][rows[0]])
+            follower = Follower(self.dynamics, self._start(rows[0]), host, like=steps)
+            yield from self._subject(follower, rows)
+            steps = follower.steps
 
-    def _subject(self, rows: list[int]) -> Iterator[Moment]:
-        follower = Follower(
-            self.dynamics, self._start(rows[0]), int(self.cases.codes[HOST][rows[0]])
-        )
+    def _subject(self, follower: Follower, rows: list[int]) -> Iterator[Moment]:
         measured = np.zeros(len(self.predictor.molecules), bool)
         trust, with_load, skipped = 1.0, False, False
         ballots: dict[int, np.ndarray] = {}

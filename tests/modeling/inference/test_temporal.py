@@ -1,5 +1,6 @@
 """The Kalman step and the paths, against one dense Gaussian over all visits."""
 
+from dataclasses import replace
 from itertools import product
 
 import numpy as np
@@ -169,3 +170,30 @@ def test_the_particle_filter_converges_to_enumeration(temperature):
     few, usual, many = np.mean(errors, axis=0)
     assert few > usual > many
     assert many < 0.015
+
+
+@SEEDED
+@given(seed=seeds, differs=st.sampled_from(["time", "load", "message"]))
+def test_covariances_are_borrowed_only_while_visits_are_alike(seed, differs):
+    rng = np.random.default_rng(seed)
+    dynamics, (visits, _) = random_dynamics(rng, True), random_visits(rng, 4, repeats=False)
+    first = followed(dynamics, visits)
+    own = [
+        replace(visit, message=visit.message and replace(visit.message, shift=-visit.message.shift))
+        for visit in visits
+    ]
+    changes = {
+        "time": {"time": own[2].time + 0.1},
+        "load": {
+            "load": np.ones(2) if own[2].load is None else None,
+            "log_load_scale": np.zeros(2),
+        },
+        "message": {"message": Message(np.eye(CAUSES), np.ones((1, CAUSES)), np.ones(1), 0.0)},
+    }
+    own[2] = replace(own[2], **changes[differs])
+    second = Follower(dynamics, first.start, 0, first.particles, like=first.steps)
+    for visit in own:
+        second.see(visit)
+    shared = [a.after is b.after for a, b in zip(first.steps, second.steps, strict=True)]
+    assert shared == [True, True, False, False]
+    assert_allclose(second.paths.trail, followed(dynamics, own).paths.trail)
