@@ -74,8 +74,8 @@ def most_informative(verdict: Verdict, layer: str | None = None) -> Iterator[tup
         free &= np.array(predictor.molecules.layers) == layer
     unmeasured, prior = Unmeasured(verdict), verdict.probabilities[0]
     votes = np.zeros_like(unmeasured.means)
-    if predictor.signatures:
-        weights = predictor.signatures.weights(np.arange(len(free)))
+    if signatures := predictor.voters(batch):
+        weights = signatures.weights(np.arange(len(free)))
         votes = curve.votes.random[-1].mean() * np.tensordot(curve.mix, weights, 1)
     beliefs, rng = np.tile(prior, (len(prior), HOSTS, 1)), np.random.default_rng(0)
     for size in len(batch.measured) + 1 + np.arange(free.sum()):

@@ -89,20 +89,24 @@ class Predictor:
                 gaps[axis, host] = np.ptp(levels, axis=1) * self.scales[host].varied
         return gaps
 
+    def voters(self, batch: Batch) -> Signatures | None:
+        """The signatures speak only of the target host."""
+        return self.signatures if batch.host == self.target else None
+
     def votes(self, batch: Batch, axis: int = 0) -> np.ndarray:
         """Samples × kinds × states: the signatures', which say nothing of the pathogen (1)."""
         evidence = batch.posterior.evidence
-        if self.signatures is None or axis:
+        if (signatures := self.voters(batch)) is None or axis:
             return np.zeros((len(batch.rows), len(KINDS), evidence.log_prior.shape[1 + axis]))
-        return self.signatures.votes(evidence.values[0], batch.measured, batch.cases.times)
+        return signatures.votes(evidence.values[self.target], batch.measured, batch.cases.times)
 
     def doubts(self, batch: Batch) -> np.ndarray:
         """Samples × (network, each signature) × outcomes: variances, as `Heat.intervals` wants."""
         network = batch.sensitivity(self.parameters)
         doubts = np.zeros((len(network), 1 + len(KINDS), network.shape[1]))
         doubts[:, 0], values = network, batch.posterior.evidence.values[batch.host]
-        if self.signatures:
-            doubts[:, 1:] = self.signatures.doubt(values, batch.measured, batch.cases.times)[
+        if signatures := self.voters(batch):
+            doubts[:, 1:] = signatures.doubt(values, batch.measured, batch.cases.times)[
                 ..., None
             ]
         return doubts

@@ -71,7 +71,7 @@ class Verdict:
     @cached_property
     def leverage(self) -> np.ndarray:
         """Measured × outcomes: the votes that the first sample gains as each rises by one."""
-        if (signatures := self.predictor.signatures) is None:
+        if (signatures := self.predictor.voters(self.batch)) is None:
             return np.zeros((len(self.batch.measured), self.scores.prior.shape[1]))
         return np.tensordot(self.mixes[0], signatures.weights(self.batch.measured), 1).T
 

@@ -6,7 +6,7 @@ leaves the few best to decide, much as a lasso would, but steadily.
 
 import numpy as np
 
-from modeling.inference.discrete import OUTCOME
+from modeling.inference.discrete import HOST, OUTCOME
 from modeling.inference.signatures import Signatures
 from modeling.inference.temporal.dynamics import between_knots
 from modeling.learning.significance import f_test
@@ -19,11 +19,12 @@ MOST_COMPONENTS = 100
 
 
 def fit_signatures(training: Training) -> Signatures | None:
-    """None with several hosts, where all that is learned must pass through borrowing."""
-    if len(training.hosts) > 1:
-        return None
+    """The target host's, from its own samples; None if those show only one outcome."""
     whole = training.sheet
-    rows = np.flatnonzero(whole.labelled & ~(np.isnan(whole.times) & whole.has_time))
+    own = whole.labelled & (whole.codes[HOST] == whole.target)
+    rows = np.flatnonzero(own & ~(np.isnan(whole.times) & whole.has_time))
+    if len(np.unique(whole.codes[OUTCOME][rows])) < 2:
+        return None
     sheet, values = whole.select(rows), np.nan_to_num(training.scaled[rows])
     times, weights = np.nan_to_num(sheet.times), sheet.subject_weights
     # Outcomes are compared at equal times, or the day of sampling would pass for a signature.
