@@ -106,9 +106,7 @@ class Predictor:
         doubts = np.zeros((len(network), 1 + len(KINDS), network.shape[1]))
         doubts[:, 0], values = network, batch.posterior.evidence.values[batch.host]
         if signatures := self.voters(batch):
-            doubts[:, 1:] = signatures.doubt(values, batch.measured, batch.cases.times)[
-                ..., None
-            ]
+            doubts[:, 1:] = signatures.doubt(values, batch.measured, batch.cases.times)[..., None]
         return doubts
 
     def batches(self, cases: Cases, *, fill_gaps: bool = False) -> Iterator[Batch]:

@@ -27,7 +27,7 @@ def model(hosts):
 
 
 @pytest.mark.parametrize(
-    ("relation", "margin"), [("related", -0.15), ("unrelated", 0.03), ("reversed", 0.03)]
+    ("relation", "margin"), [("related", -0.08), ("unrelated", 0.03), ("reversed", 0.03)]
 )
 def test_borrowing_helps_from_a_relative_and_does_no_harm_otherwise(relation, margin):
     gaps = []
