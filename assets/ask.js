@@ -69,7 +69,7 @@
     if (!mark("settled")) return;
     const search = String(new URLSearchParams(newest.query)).replaceAll("%3A", ":");
     if (location.pathname.endsWith("/ask")) {
-      history.replaceState({}, "", location.pathname + (search && `?${search}`));
+      dash_clientside.navigation.remember(search && `?${search}`);
     }
     dash_clientside.set_props("ask-settled", { data: newest });
     dash_clientside.set_props("last-question", { data: newest });

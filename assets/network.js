@@ -36,6 +36,13 @@
     if (canvas) zoom(instance(canvas), button.dataset.zoom);
   });
 
+  // As when the window goes to a projector.
+  addEventListener("resize", () => {
+    for (const canvas of document.querySelectorAll(".network-canvas:has(canvas)")) {
+      zoom(instance(canvas).resize(), "fit");
+    }
+  });
+
   // The legend as elements, in a column to the right of the graph.
   function legendElements(canvas, { x2, y1 }) {
     const keys = canvas.closest(".network").querySelectorAll("[data-shape], [data-edge]");

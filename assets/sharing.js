@@ -23,6 +23,9 @@
     return { ...gesture, to: location.pathname.split("/").pop() + location.search };
   }
 
+  // The back button may lead to another project.
+  addEventListener("popstate", () => dash_clientside.set_props("sharing-dialog", { opened: false }));
+
   document.addEventListener("focusin", ({ target }) => target.closest(".share-link") && target.select?.());
 
   window.dash_clientside = { ...window.dash_clientside, sharing: { here } };

@@ -10,12 +10,14 @@ from dash.development.base_component import Component
 
 from dashboard.components import empty_state, icon, jobs, link_button, read_only
 from dashboard.components.calibration import calibration_note
+from dashboard.components.frame import named
 from dashboard.components.navigation import href, parse_path
-from dashboard.components.sharing import share_button
+from dashboard.components.sharing import share_button, share_dialog
 from dashboard.components.site import on_site
 from dashboard.components.theme import THEME
 from dashboard.pages import PAGES, Page, projects
 from dashboard.pages.page import fit_state
+from dashboard.pages.tour import tour_bar
 from dashboard.session import current_user, open_project
 from dashboard.workspace import Project
 from dashboard.workspace.errors import AccessError
@@ -33,7 +35,8 @@ def layout() -> Component:
             dcc.Store(id="navigation"),
             dcc.Store(id="steps-changed"),
             dmc.NotificationContainer(id="notifications", position="bottom-right", limit=3),
-            html.Nav([brand, html.Div(id="steps")], className="sidebar"),
+            share_dialog(),
+            html.Nav([brand, html.Div(id="steps")], className="sidebar", **named("Pages")),
             html.Main(id="page"),
         ],
         theme=THEME,  # type: ignore[arg-type]
@@ -89,6 +92,7 @@ def _page(path: str, query: dict[str, str]) -> list[Component | None]:
     return [
         dcc.Store(id="project", data=project.id),
         jobs.watcher(project),
+        tour_bar(project, slug, query),
         calibration_note(project) if page.state is fit_state else None,
         page.layout(project, query),
     ]
@@ -99,7 +103,8 @@ def _refusal(error: Exception) -> Component:
     sign_in = html.A("Sign in", href=on_site("/sign-in"), className="link-button primary")
     back = link_button("Go to Projects", on_site("/"), primary=not stranger)
     ways = html.Div([sign_in, back] if stranger else back, className="actions")
-    return empty_state("This page cannot be shown", explain(error), ways, "alert")
+    state = empty_state("This page cannot be shown", explain(error), ways, "alert")
+    return html.Div([dmc.VisuallyHidden(html.H1("CROM3TOP")), state], className="page")
 
 
 def _first_step(active: bool) -> Component:

@@ -8,7 +8,7 @@ from dashboard.components.feedback import note
 from dashboard.components.jobs import job_button
 from dashboard.workspace import Project
 
-DUE = "Answers follow your edits, but how far to trust them was last checked before."
+DUE = "Answers follow the edits, but how far to trust them was last checked before."
 
 
 def calibration_note(project: Project) -> Component | None:
@@ -26,7 +26,7 @@ def calibration_line(project: Project) -> Component | None:
         return html.Span("Fitting the model…")
     if not _due(project):
         return None
-    text = "Answers follow your edits. Calibration is due. "
+    text = "Answers follow the edits. Calibration is due. "
     return html.Span([text, _button(project)], className="caution", title=DUE)
 
 

@@ -16,6 +16,18 @@ def icon(name: str, size: int = 16) -> Component:
     return html.Span(className="icon", style=style)
 
 
+def named(label: str) -> dict[str, Any]:
+    """Props that give a part a name for screen readers."""
+    return {"aria-label": label}
+
+
+def menu(target: Component, items: list[Any], label: str, position: Any) -> Component:
+    """Mantine puts a menu's state on the box around `target`, so that box is the button."""
+    box: Any = {"component": "button", "type": "button", **named(label)}
+    parts = [dmc.MenuTarget(target, boxWrapperProps=box), dmc.MenuDropdown(items)]
+    return dmc.Menu(parts, position=position, withinPortal=False)
+
+
 def page_frame(title: str, lead: Any, *children: Any, actions: Any = None) -> Component:
     """A page: its title, one line on what it is for, and its parts from top to bottom."""
     heading = html.Div([html.H1(title), html.P(lead, className="muted")])

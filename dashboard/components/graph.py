@@ -1,7 +1,7 @@
 """A Plotly figure on a page."""
 
 import plotly.graph_objects as go
-from dash import dcc
+from dash import dcc, html
 from dash.development.base_component import Component
 
 from dashboard.components.frame import downloadable
@@ -18,4 +18,5 @@ def graph(id: str, figure: go.Figure | dict | None, name: str, height: int = 320
         responsive=True,
         style={"height": height},
     )
-    return downloadable(plot, name, "SVG", "PNG")
+    # The box keeps the figure's place while Plotly loads, so that the page does not jump.
+    return downloadable(html.Div(plot, style={"minHeight": height}), name, "SVG", "PNG")

@@ -8,6 +8,7 @@ from uuid import uuid4
 from dash import ClientsideFunction, Dash, Input, State, ctx, dcc, html, set_props
 from dash.development.base_component import Component
 
+from dashboard.components.frame import named
 from dashboard.components.site import on_site
 
 PROJECT = State("project", "data")
@@ -19,16 +20,17 @@ def href(project_id: str, slug: str, **query: object) -> str:
 
 
 def views(
-    project_id: str, slug: str, titles: dict[str, str], shown: str, **query: object
-) -> Component:
-    """Links between a page's views, which the address names as `view`."""
+    project_id: str, slug: str, titles: dict[str, str], asked: str | None, **query: object
+) -> tuple[str, Component]:
+    """The view that the address asks for as `view`, or else the first, and links to them all."""
+    shown = asked if asked in titles else next(iter(titles))
     links = [
         dcc.Link(
             title, href(project_id, slug, view=view, **query), className="active" * (view == shown)
         )
         for view, title in titles.items()
     ]
-    return html.Nav(links, className="views")
+    return shown, html.Nav(links, className="views", **named("Views"))
 
 
 def parse_path(path: str) -> tuple[str, str]:

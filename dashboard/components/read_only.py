@@ -17,7 +17,12 @@ MARKS = {"demo": "Demo", "editor": "Editor", "viewer": "View only", "link": "Vie
 def badges(project: Project) -> Component:
     role = dmc.Badge(MARKS.get(project.role), variant="light", size="sm")
     simulated = dmc.Badge(
-        "Simulated data", variant="light", size="sm", color="grape.9", className="simulated"
+        "Simulated data",
+        variant="light",
+        size="sm",
+        color="grape",
+        c="grape.9",
+        className="simulated",
     )
     shown = [role] * (project.role in MARKS) + [simulated] * project.simulated
     return dmc.Group(shown, gap=4)

@@ -2,7 +2,6 @@
 
 from typing import Any
 from urllib.parse import urlencode, urlsplit
-from uuid import uuid4
 
 import dash_mantine_components as dmc
 from dash import ALL, ClientsideFunction, Dash, Input, Output, State, dcc, html
@@ -39,20 +38,17 @@ LOCAL = (
 
 
 def share_button(project: Project) -> Component | None:
-    """With its dialog, for the owner alone. At most one on the screen."""
+    """For the owner alone. At most one on the screen."""
     if project.role != "owner":
         return None
-    dialog = dmc.Modal(
-        id="sharing-dialog",
-        title=f"Share “{project.name}”",
-        size="lg",
-        closeButtonProps={"aria-label": "Close"},
-    )
-    stores = [dcc.Store(id="sharing-gesture"), dcc.Store(id="sharing-request")]
     button = _button("Share", "open", variant="default", fullWidth=True)
-    stores.append(dcc.Store(id="sharing-project", data=project.id))
-    # Without a new key, a store that is drawn again would repeat its last request.
-    return html.Div([button, dialog, *stores], key=uuid4().hex)
+    return html.Div([button, dcc.Store(id="sharing-project", data=project.id)])
+
+
+def share_dialog() -> Component:
+    """Apart from its button, so that it stays open when a job ends and the side bar is redrawn."""
+    dialog = dmc.Modal(id="sharing-dialog", size="lg", closeButtonProps={"aria-label": "Close"})
+    return html.Div([dialog, dcc.Store(id="sharing-gesture"), dcc.Store(id="sharing-request")])
 
 
 def register(app: Dash) -> None:
@@ -66,15 +62,17 @@ def register(app: Dash) -> None:
 
     @app.callback(
         Output("sharing-dialog", "opened"),
+        Output("sharing-dialog", "title"),
         Output("sharing-dialog", "children"),
         Input("sharing-request", "data"),
         State("sharing-person", "value", allow_optional=True),
         State("sharing-role", "value", allow_optional=True),
-        State("sharing-project", "data"),
+        State("sharing-project", "data", allow_optional=True),
         prevent_initial_call=True,
     )
     def share(request: Any, person: str | None, role: str, project_id: str) -> Any:
-        sharing, button = open_project(project_id).sharing(), request["id"]
+        project = open_project(project_id)
+        sharing, button = project.sharing(), request["id"]
         match button["action"]:
             case "add":
                 sharing.share(person, role)
@@ -87,7 +85,7 @@ def register(app: Dash) -> None:
             case "revoke":
                 sharing.revoke(button["of"])
                 notify("That link no longer works.")
-        return True, _dialog(sharing, request["to"])
+        return True, f"Share “{project.name}”", _dialog(sharing, request["to"])
 
 
 def _button(label: str, action: str, of: str = "", **props: Any) -> Component:

@@ -3,6 +3,7 @@
 from dash import State, dcc, html
 from dash.development.base_component import Component
 
+from dashboard.components.frame import named
 from dashboard.components.navigation import href
 from dashboard.workspace import Project
 
@@ -28,4 +29,4 @@ def study_tabs(part: Project, names: list[str], slug: str, **query: object) -> C
         )
         for name in names
     ]
-    return html.Nav(links, className="views tabs") if names else None
+    return html.Nav(links, className="views tabs", **named("Studies")) if names else None

@@ -49,6 +49,7 @@ def table(
             "enableCellTextSelection": True,
             "tooltipShowMode": "whenTruncated",
             "tooltipShowDelay": 300,
+            "suppressContentVisibilityAuto": True,  # or screen readers find it empty off screen
             "animateRows": False,
             "localeText": {"noRowsToShow": "Nothing to show"},
             **(options or {}),

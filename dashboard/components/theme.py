@@ -12,5 +12,6 @@ THEME = {
     "defaultRadius": "md",
     "cursorType": "pointer",
     "respectReducedMotion": True,
+    "components": {"Menu": {"defaultProps": {"withInitialFocusPlaceholder": False}}},
     "headings": {"fontFamily": FONT, "fontWeight": "650"},
 }

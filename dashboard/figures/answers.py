@@ -93,7 +93,15 @@ def contribution_bars(contributions: pd.DataFrame, contrast: Contrast) -> dict[s
     title = f"← {plain(other)}  ·  {plain(focus)} →<br>Change in log-odds"
     layout = {
         "font": house_layout()["font"] | {"size": 12},
-        "xaxis": {"title": {"text": title, "font": {"size": 12}}, "range": [-reach, reach]},
+        # Plotly shrinks an automatic margin, and slants ticks, when the plot is small.
+        "margin": house_layout()["margin"] | {"b": 66},
+        "minreducedheight": 20,
+        "xaxis": {
+            "title": {"text": title, "font": {"size": 12}},
+            "range": [-reach, reach],
+            "tickangle": 0,
+            "nticks": 4,
+        },
         "yaxis": _rows([plain(clipped(name, 20)) for name in contributions["molecule"]]),
     }
     return {"data": [bars], "layout": house_layout() | layout}

@@ -31,7 +31,7 @@ EDGE_KINDS = {
 }
 MARKS = {
     "lagged": "Acts at the next visit",
-    "own": "Your edit",
+    "own": "Edited by hand",
     "cut": "Cut",
     "suggested": "Suggested, with its confidence",
     "weak": "Unsupported",
@@ -59,7 +59,7 @@ _STYLES: dict[str, dict[str, Any]] = {
         "text-background-opacity": 0.85,
         "text-events": "yes",
     },
-    "node.module": {"text-wrap": "wrap", "text-max-width": 2 * LABEL_WIDTH, "font-size": 12},
+    "node.module": {"text-wrap": "wrap", "text-max-width": 2 * LABEL_WIDTH, "font-size": 11},
     "node.focus": {"border-width": 3, "border-opacity": 1, "font-weight": "bold"},
     "edge": {
         "width": "data(width)",

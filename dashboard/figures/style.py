@@ -17,6 +17,7 @@ TOLERANT, SENSITIVE, RESISTANT = "#0072b2", "#d55e00", "#009e73"
 OUTCOME_COLOURS = {"tolerant": TOLERANT, "sensitive": SENSITIVE, "resistant": RESISTANT}
 CATEGORIES = ("#cc79a7", "#e6b800", "#44aa99", "#332288", "#88ccee", "#882255", "#999933", "#555")
 CONFIG: Any = {"showSendToCloud": False, "displayModeBar": False, "displaylogo": False}
+GAMMA, TEXT_LUMINANCE = 2.2, 0.135
 SYMBOLS = ("circle", "diamond", "square", "triangle-up", "cross")
 
 
@@ -34,9 +35,21 @@ def symbol(number: int) -> str:
 
 
 def faint(colour: str, opacity: float = 0.12) -> str:
-    digits = colour.lstrip("#")
-    red, green, blue = bytes.fromhex(digits if len(digits) == 6 else digits * 2)
+    red, green, blue = _channels(colour)
     return f"rgba({red},{green},{blue},{opacity})"
+
+
+def as_text(colour: str) -> str:
+    """The same hue, dark enough to read on white or on a selected row."""
+    red, green, blue = ((channel / 255) ** GAMMA for channel in _channels(colour))
+    luminance = 0.2126 * red + 0.7152 * green + 0.0722 * blue
+    scale = min(1, TEXT_LUMINANCE / luminance) ** (1 / GAMMA)
+    return "#" + bytes(int(scale * channel) for channel in _channels(colour)).hex()
+
+
+def _channels(colour: str) -> bytes:
+    digits = colour.lstrip("#")
+    return bytes.fromhex(digits if len(digits) == 6 else digits * 2)
 
 
 def plain(text: object) -> str:

@@ -35,7 +35,7 @@ def auc(value: float) -> str:
 
 
 def clipped(text: str, most: int) -> str:
-    return text[:most] + "…" * (len(text) > most)
+    return text[:most].rstrip("…") + "…" if len(text) > most else text
 
 
 def moment(time: float, unit: str) -> str:

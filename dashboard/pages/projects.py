@@ -9,10 +9,12 @@ from dash.development.base_component import Component
 
 from dashboard.components import card, icon, link_button, note, notify, page_frame
 from dashboard.components.dates import moment
+from dashboard.components.frame import menu
 from dashboard.components.navigation import clicked, go, href, redraw
 from dashboard.components.read_only import badges
 from dashboard.components.site import on_site
 from dashboard.components.upload import upload_button, upload_status
+from dashboard.pages.tour import tour_button
 from dashboard.session import current_user, current_visit, current_workspace, open_project
 from dashboard.workspace import Project
 from dashboard.workspace.access import SIGN_IN
@@ -57,7 +59,11 @@ def _action(action: str, project_id: str = "") -> dict[str, str]:
 
 def _demo(project: Project) -> Component:
     copy = dmc.Button("Make a copy", id=_action("copy", project.id), variant="default")
-    buttons = [link_button("Open demo", href(project.id, "ask")), copy if current_user() else None]
+    buttons = [
+        link_button("Open demo", href(project.id, "ask")),
+        tour_button(project),
+        copy if current_user() else None,
+    ]
     return card(
         project.name,
         html.P(project.contents.about, className="muted"),
@@ -118,7 +124,6 @@ def _menu(project: Project) -> Component:
     def item(label: str, symbol: str, **props: Any) -> Component:
         return dmc.MenuItem(label, leftSection=icon(symbol), **props)
 
-    label: dict[str, Any] = {"aria-label": f"Actions for {project.name}"}
     export = on_site(f"/api/projects/{project.id}/export")
     items = [
         item("Make a copy", "copy", id=_action("copy", project.id)),
@@ -126,9 +131,9 @@ def _menu(project: Project) -> Component:
     ]
     if project.role == "owner":
         items.insert(0, item("Rename", "edit", id=_action("rename", project.id)))
-        items.append(item("Move to the bin", "trash", id=_action("bin", project.id), color="red"))
-    target = dmc.ActionIcon(icon("more"), variant="subtle", color="gray", size="lg", **label)
-    return dmc.Menu([dmc.MenuTarget(target), dmc.MenuDropdown(items)], position="bottom-end")
+        items.append(item("Move to the bin", "trash", id=_action("bin", project.id), c="red.9"))
+    target = html.Span(icon("more"), className="tool-icon")
+    return menu(target, items, f"Actions for {project.name}", "bottom-end")
 
 
 def _dialog(action: str, name: str) -> list[Component | None]:

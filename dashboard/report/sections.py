@@ -8,6 +8,7 @@ import pandas as pd
 from dashboard.figures import evaluation as plots
 from dashboard.figures.panel import accuracy_by_size
 from dashboard.figures.pathways import pathway_bars
+from dashboard.figures.words import auc
 from dashboard.report.methods import methods, settings
 from dashboard.report.parts import Part, Plots, Points, Said, Table
 from modeling import Model
@@ -87,9 +88,9 @@ def _accuracy(model: Model, evaluation: Evaluation | None) -> Iterator[Part]:
         yield evaluation.permutations.sentence
     yield evaluation.comparison
     yield Table.of(
-        evaluation.table,
+        evaluation.table.assign(auc=evaluation.table["auc"].map(auc)),
         label="Method",
-        auc=("AUC", ".2f"),
+        auc="AUC",
         log_loss=("Log loss", ".3f"),
         brier=("Brier score", ".3f"),
         verdict="Against CROM3TOP",

@@ -74,7 +74,7 @@ def test_the_whole_journey(page, upload, tmp_path):
     step(page, "Network")
     choose(page, "#network-search", source)
     button(page, f"Remove {source} to {target}").click()
-    expect(page.locator("#network-summary")).to_contain_text("1 edit of yours")
+    expect(page.locator("#network-summary")).to_contain_text("1 edit by hand")
 
     model = discover_and_fit(page, tmp_path)
     assert len(model.edges) == len(study.network) - 1
@@ -244,6 +244,7 @@ def test_a_visitor_explores_a_demo(visitor, tmp_path):
     button(page, "Hold low").click()
     expect(page.locator("#knockouts-summary")).to_contain_text("move toward tolerant")
     expect(page.locator("#knockouts-summary")).to_contain_text("direction is assumed")
+    expect(page.locator("#knockouts-summary")).to_contain_text("replaces a value given on Ask")
 
     page.goto("/p/influenza/ask?e.RSAD9=3")
     expect(page.get_by_text("There is no molecule called 'RSAD9'")).to_be_visible()

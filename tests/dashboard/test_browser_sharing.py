@@ -52,6 +52,17 @@ def own_page(browser, workspace):
         server.shutdown()
 
 
+def test_the_dialog_stays_open_when_a_job_ends(own_page, project):
+    page = own_page
+    page.goto(f"/p/{project.id}/ask?token=secret")
+    page.get_by_role("button", name="Share", exact=True).click()
+    project.start("fit")
+    page.evaluate("dash_clientside.navigation.redraw()")  # as starting it on the page does
+    expect(page.locator("#ask-answer")).to_contain_text("chance that this host")
+    page.get_by_role("button", name="Make a link").click()
+    expect(page.get_by_label("Read-only link")).to_be_visible()
+
+
 def test_an_old_page_is_refused_and_drawn_again(own_page, workspace, project, tmp_path):
     page = own_page
     workspace.store.run("INSERT INTO users (id, name) VALUES ('second', 'Second user')")

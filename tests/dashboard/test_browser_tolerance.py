@@ -59,3 +59,31 @@ def test_slopes_are_compared_and_outcomes_derived_and_undone(page, upload, tmp_p
     expect(page.get_by_text("The project uses derived outcomes")).to_have_count(0)
     page.locator(".sidebar").get_by_role("link", name="Data").click()
     expect(page.get_by_text("Choose which column of the sample sheet")).to_be_visible()
+
+
+def test_the_page_follows_the_subset_and_the_controls(page, upload, tmp_path):
+    page.get_by_role("button", name="New project").click()
+    page.get_by_role("textbox", name="Name").fill("Weights")
+    page.get_by_role("button", name="Create").click()
+    expect(page.get_by_text("Drop your files here")).to_be_visible()
+    sheet, genes = write_mice(tmp_path)
+    mice = pd.read_csv(sheet)
+    mice.loc[mice["subject"].isin(["A2", "<b>B</b>2"]), ["strain", "load"]] = "mock", 0
+    mice.to_csv(sheet, index=False)
+    upload(sheet, genes)
+    page.get_by_role("link", name="Preparation", exact=True).click()
+    for control, strain, fitted in [("controls", "mock", 20), ("subset", "A", 10)]:
+        page.locator(f"#data-{control}").click()
+        page.get_by_role("option", name=f"strain: {strain}", exact=True).click()
+        expect(page.locator("#data-fitted")).to_contain_text(f"{fitted} of 24")
+
+    page.locator(".sidebar").get_by_role("link", name="Tolerance").click()
+    expect(page.get_by_text("Using 10 of 24 samples")).to_be_visible()
+    expect(page.locator("#tolerance-table [role=gridcell][col-id=slope]")).to_have_text(["−1"])
+
+    # The infected peak at 1e3 to 1e7, twice over. The controls would pull the quartile to 1e3.
+    page.get_by_role("link", name="Derive outcomes").click()
+    page.get_by_label("Better, as with weight").click()
+    expect(page.locator("#tolerance-counts")).to_have_text("3tolerant3sensitive4resistant")
+    page.locator("#tolerance-apply").click()
+    expect(page.locator(".card", has_text="uses derived")).to_contain_text("at most 10,000")

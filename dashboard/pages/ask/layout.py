@@ -75,6 +75,7 @@ def _evidence(project: Project, model: Model, question: Question) -> Component:
     measured = Question(sample=question.sample).evidence(model, study)
     label: dict[str, Any] = {"aria-label": "Add evidence"}
     words = "Add a molecule, a module or the load" if model.has_load else "Add a molecule or module"
+    selects = condition_selects(model, given, bool(question.sample))
     sample = dmc.Select(
         id="ask-sample",
         label="Start from a sample",
@@ -84,15 +85,15 @@ def _evidence(project: Project, model: Model, question: Question) -> Component:
         searchable=True,
         clearable=True,
         limit=100,
+        className="" if len(selects) % 2 else "whole-row",
         clearButtonProps={"aria-label": "Clear the sample"},
     )
-    selects = [*condition_selects(model, given, bool(question.sample)), sample]
     return card(
         "What you know",
         variable_search("ask-search", model, placeholder=words, **label),
         html.Div(rows(model, given, measured) or invitation(bool(question.sample)), id="ask-rows"),
         time_fields(model, study, question),
-        html.Div(selects, className="conditions"),
+        html.Div([*selects, sample], className="conditions"),
         actions=dcc.Link("Clear", href=href(project.id, "ask"), className="small"),
     )
 

@@ -12,15 +12,18 @@ from dashboard.components.times import STATE_NOW, time_unit
 from dashboard.components.trust import warning_notes
 from dashboard.components.variable_search import describe
 from dashboard.figures.answers import contribution_bars
-from dashboard.figures.style import colours
+from dashboard.figures.style import as_text, colours
 from dashboard.figures.words import amount, chance, chance_range, moment, outcome_name, signed
 from dashboard.pages.ask.evidence import conditions, control
 from modeling import Model
 from modeling.analysis.answer import Answer
-from modeling.analysis.questions import MODULE, Value
+from modeling.analysis.questions import LOAD, MODULE, TIME, Value
 from modeling.study.study import TOLERANT
 
 MOST_BARS = 8
+NO_MOLECULE = "Add a molecule to see how far it moves the answer."
+NO_BAR = "The load and modules count in the answer too, but have no bar."
+SET_ASIDE = "The molecules given were set aside, so none moved the answer."
 BASE_RATE = "How common the outcome was in training, given any pathogen, host and clinical columns."
 INTERVAL = "A 90% interval: how much the probability could differ with other training subjects."
 
@@ -48,7 +51,7 @@ def answer_panel(
         html.Div(beneath, className="muted"),
     ]
     number = html.Strong(
-        chance(probabilities[lead]), id="ask-chance", style={"color": palette[lead]}
+        chance(probabilities[lead]), id="ask-chance", style={"color": as_text(palette[lead])}
     )
     keys = {"dot": "Probability", "band": "90% interval", "base": "Base rate"}
     return [
@@ -73,7 +76,9 @@ def _now(model: Model, answer: Answer, time: Value | None) -> Component:
     when = "now" if time is None else f"at {moment(model.reader.time(time), time_unit(model))}"
     palette = colours(model.states)
     lines = [
-        html.Span([html.Strong(chance(share), style={"color": palette[state]}), f" {state}"])
+        html.Span(
+            [html.Strong(chance(share), style={"color": as_text(palette[state])}), f" {state}"]
+        )
         for state, share in answer.now.items()
     ]
     return html.Div(
@@ -97,18 +102,19 @@ def _gauge(model: Model, answer: Answer, state: str, colour: str) -> list[Compon
 
 
 def moved_panel(model: Model, answer: Answer, evidence: dict[str, Value]) -> list[Component]:
-    shares = answer.contributions() if len(answer.verdict.batch.measured) else None
-    if shares is None:
-        return [html.P("Add a molecule to see how far it moves the answer.", className="muted")]
+    levels = evidence.keys() - {*model.columns, TIME}
+    barless = {name for name in levels if name == LOAD or name.startswith(MODULE)}
+    asides: list[Component] = [html.P(NO_BAR, className="muted small")] if barless else []
+    if not len(answer.verdict.batch.measured):
+        return [html.P(SET_ASIDE if levels - barless else NO_MOLECULE, className="muted"), *asides]
+    shares = answer.contributions()
     leaders, rest = shares.head(MOST_BARS), shares["log_odds"].iloc[MOST_BARS:]
     figure = contribution_bars(leaders, answer.contrast)
-    parts = [graph("ask-bars", figure, "evidence", 80 + 24 * len(leaders))]
+    parts = [graph("ask-bars", figure, "evidence", 84 + 24 * len(leaders))]
     if len(rest):
         text = f"The other {len(rest):,} together: {signed(rest.sum())}."
         parts.append(html.P(text, className="muted small"))
-    if any(name == "load" or name.startswith(MODULE) for name in evidence):
-        text = "The load and modules count in the answer too, but have no bar."
-        parts.append(html.P(text, className="muted small"))
+    parts += asides
     if model.has_time:
         parts.append(html.P("The bars are for this visit only.", className="muted small"))
     return parts
@@ -129,7 +135,9 @@ def _suggestion(row: Any) -> Component:
         html.Span(f"{row.bits:.2f} bits" if row.bits >= 0.01 else "<0.01 bits", className="muted"),
     ]
     named: dict[str, Any] = {"aria-label": f"Add {row.molecule}"}
-    return html.Button(parts, id=control("add", row.id), className="suggestion", **named)
+    return html.Button(
+        parts, id=control("add", row.id), title=row.molecule, className="suggestion", **named
+    )
 
 
 def expected_panel(

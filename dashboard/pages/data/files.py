@@ -28,6 +28,7 @@ KINDS = {
     "gene_sets": "Gene sets",
     "unused": "Not used",
 }
+UNMATCHED = "A sample sheet settles which way round it is."
 
 
 def action(name: str, file: str) -> dict[str, str]:
@@ -170,7 +171,8 @@ def _understood(
         used = f"{count(len(table), 'edge')} in the file; {len(network.edges):,} in use."
         return [used, *notes, *filter(None, [network.mismatch])]
     if study is None:
-        return [f"Layer “{file.layer}”. Its samples are matched once there is a sample sheet."]
+        size = f"{count(table.shape[1], 'molecule')} in {count(len(table), 'sample')}"
+        return [f"Layer “{file.layer}”: it seems to hold {size}. {UNMATCHED}", *notes]
     if file.layer not in study.layers:
         return [f"One sample, “{table.index[0]}”, in a layer with the other files like it.", *notes]
     prefix = f"{file.layer}: "

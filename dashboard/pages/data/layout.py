@@ -60,17 +60,14 @@ def layout(project: Project, query: Query) -> Component:
         return page_frame("Data", LEAD, *body, actions=template_link(project))
     part = shown_study(project, query.get("study"), project.studies)
     problem = project.data_problem()
-    view = query["view"] if query.get("view") in VIEWS else "files"
+    view, links = views(project.id, "data", VIEWS, query.get("view"), study=part.study_name)
     onward = link_button("Next: the model", href(project.id, "model"))
     add = study_button("new", "Add a study", variant="default") if project.can_edit else None
     return page_frame(
         "Data",
         LEAD,
         html.Div(
-            [
-                views(project.id, "data", VIEWS, view, study=part.study_name),
-                reset_button(project) if view == "preparation" else None,
-            ],
+            [links, reset_button(project) if view == "preparation" else None],
             className="heading",
         ),
         note(problem, "One more step", warning=True) if problem and view != "sheet" else None,

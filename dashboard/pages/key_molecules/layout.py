@@ -27,7 +27,7 @@ from dashboard.components.times import comparable_times, time_select
 from dashboard.components.trust import chance_warning
 from dashboard.components.variable_search import describe, module_summary
 from dashboard.figures.answers import fitted_curves
-from dashboard.figures.style import colours
+from dashboard.figures.style import as_text, colours
 from dashboard.pages.key_molecules.panel import panel_view
 from dashboard.pages.key_molecules.support import CONTROLS, FDR, LIKELY_RANK, facts, headline
 from dashboard.pages.page import Query
@@ -40,6 +40,7 @@ from modeling.analysis.questions import MODULE
 TITLE, LEAD = "Key molecules", "Which molecules and modules best tell the outcomes apart."
 PANEL_LEAD = "The fewest molecules to measure, and how well so few tell the outcomes apart."
 KINDS = ("molecules", "modules", "panel")
+SHORT_NAME = 12  # characters
 SCORES = {
     "Separation": "how differently it is spread in the two outcomes; this sets the rank",
     "Sway": "how far the call moves when it alone goes from low to high",
@@ -200,10 +201,14 @@ def _columns(
 
     focus, other = contrast.names
     tints = [
-        {"condition": f"params.value == {state!r}", "style": {"color": colour, "fontWeight": 600}}
+        {
+            "condition": f"params.value == {state!r}",
+            "style": {"color": as_text(colour), "fontWeight": 600},
+        }
         for state, colour in colours(model.states).items()
         if state.isalnum()
     ]
+    later: list[dict[str, Any]] = []
     if kind == "modules":
         names = [
             column("module", "Module", maxWidth=85, minWidth=76),
@@ -213,12 +218,16 @@ def _columns(
         # With the load's column too there is no room; the detail panel names the layer.
         layer = column("layer", "Layer", flex=2, minWidth=88, hide=model.has_load)
         widest = 200 if titles(model.modules) else 70
-        names = [
-            column("molecule", "Molecule", flex=3),
+        longest = int(ranking["molecule"].head(50).str.len().quantile(0.8))
+        width = min(max(80, 7 * longest + 16), 210)
+        names = [column("molecule", "Molecule", flex=3, minWidth=width)]
+        later = [
             *[layer] * (len(model.molecules.by_layer) > 1),
             column("module", "Module", flex=3, minWidth=62, maxWidth=widest),
             *[column("symbols", "Other symbols", hide=True)] * bool(other_symbols(model)),
         ]
+        if longest <= SHORT_NAME:  # otherwise these go last, where a narrow table scrolls to them
+            names, later = names + later, []
     columns = [
         number("rank", "Rank", ",", 56, "By separation"),
         *names,
@@ -237,7 +246,7 @@ def _columns(
     if "fdr" in ranking:
         span = "d3.format(',')(params.value) + '–' + d3.format(',')(params.data.rank_high)"
         likely = number("rank_low", "Likely rank", ",", 72, LIKELY_RANK)
-        rate = number("fdr", "FDR", ".2~p", 52, f"False discovery rate. {FDR}")
+        rate = number("fdr", "FDR", ".2~p", 60, f"False discovery rate. {FDR}")
         columns += [
             rate,
             likely | {"valueFormatter": {"function": span}},
@@ -249,4 +258,4 @@ def _columns(
         for name in ranking.columns
         if name.endswith(CONTROLS)
     ]
-    return columns + [unadjusted] * model.has_load + changes
+    return columns + [unadjusted] * model.has_load + later + changes

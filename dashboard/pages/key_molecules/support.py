@@ -34,6 +34,8 @@ def headline(ranking: pd.DataFrame, kind: str) -> Component:
     passing = f"{count:,} of {len(ranking):,} {kind}" if count else f"None of the {kind}"
     verb = "differ" if count > 1 else "differs"
     ending = f" of {FALSE_DISCOVERY:.0%}." + " This order may be luck." * (not count)
+    if count and not (ranking["fdr"].head(10) <= FALSE_DISCOVERY).any():
+        ending += " None is in the top ten: sort by FDR to see them."
     return html.Div(
         [html.Strong(passing), f" {verb} beyond chance, at a ", rate, ending], id="key-passing"
     )

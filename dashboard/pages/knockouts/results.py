@@ -25,6 +25,7 @@ LOG_ODDS = "The natural log of the odds. A change of 0.1 moves an even call by a
 RESTS_ON = (
     "The log-odds that the call loses if the cut edges leave the model, the values unchanged."
 )
+REPLACED = "The hold replaces a value given on Ask, which by itself moves the call."
 ASSUMED = "This depends on an edge whose direction is assumed. It may run the other way."
 
 
@@ -54,11 +55,10 @@ def summary(model: Model, plan: Plan, experiment: Experiment, result: Knockout) 
     focus = experiment.contrast.names[0]
     name = outcome_name(focus, model.labels)
     if plan.empty:
-        steps = [
-            "Click an edge to cut it.",
-            "Click a molecule to hold it low; again for high.",
-            "Or pick from the ranked edges below.",
-        ]
+        hold = "Click a molecule to hold it low; again for high."
+        steps = ["Click an edge to cut it.", hold, "Or pick from the ranked edges below."]
+        if model.edges.empty:
+            steps = [hold, "There are no edges to cut. Import or learn some on the Network page."]
         return [
             html.H2("Nothing changed yet"),
             *warning_notes(result.warnings),
@@ -123,6 +123,8 @@ def _call(name: str, plan: Plan, experiment: Experiment, result: Knockout) -> li
         size = next(word for least, word in SIZES.items() if abs(delta) >= least)
         reading = f"{size} move toward {focus if delta > 0 else other}."
     before, after = (chance(side[focus], 1) for side in (result.before, result.after))
+    if not plan.start.sample and any(given in plan.clamps for given, _ in plan.start.given):
+        reading += f" {REPLACED}"
     edges = "this edge" if len(plan.cuts) == 1 else "these edges"
     supports = f" toward {focus if result.rests_on > 0 else other}" * (
         abs(result.rests_on) >= ROUNDING_ERROR

@@ -135,7 +135,9 @@ def _compared(project: Project) -> list[Component]:
         "sortable": False,
         "minWidth": 150,
     }
-    columns = [column("row", "", cellClass="muted", pinned="left", width=150, flex=0, **wrapped)]
+    columns = [
+        column("row", "Scenario", cellClass="muted", pinned="left", width=150, flex=0, **wrapped)
+    ]
     columns += [column(str(at), name, **wrapped) for at, name in enumerate(kept)]
     rows = compared.set_axis([str(at) for at in range(len(kept))], axis=1).reset_index(names="row")
     chips = [_chip(project, row, name) for row, name in enumerate(kept)]

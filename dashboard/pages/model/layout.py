@@ -70,7 +70,7 @@ def _fit_card(project: Project) -> Component:
         "running": ("Fitting the model", "You can leave this page meanwhile."),
         "stale": ("The model is out of date", project.why_stale()),
         "done": (
-            "The model follows your edits"
+            "The model follows the edits"
             if project.calibration_due()
             else "The model is up to date",
             f"{STRUCTURES[project.settings.structure][0]}, {timed} time.",

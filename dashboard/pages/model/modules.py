@@ -40,7 +40,7 @@ def _controls(project: Project, modules: Modules | None) -> list[Component]:
         min=1,
         max=most,
         value=now,
-        labelAlwaysOn=True,
+        labelAlwaysOn=bool(asked or modules),
         thumbLabel="Number of modules",
         disabled=locked,
         flex=1,

@@ -22,7 +22,7 @@ AUC = "How often two hosts with different outcomes are put in the right order. 0
 LOG_LOSS = "The mean of −ln(probability given to the true outcome). Sure, wrong calls cost most."
 QUICK = (
     "These figures are from the full evaluation, with 90% intervals. The fit's own quick check "
-    "(AUC {}), which other pages use, splits the subjects once and leaves out the load."
+    "(AUC {}), which other pages use, splits the subjects once{}."
 )
 PLOTS = (
     ("roc", "Cases found against false alarms", "The ROC curve. The diagonal is chance.", roc),
@@ -85,7 +85,9 @@ def _evaluated(evaluation: Evaluation, model: Model) -> list[Any]:
     ]
     said = [evaluation.permutations.sentence] if evaluation.permutations else []
     if model.accuracy:
-        said.append(QUICK.format(auc(model.accuracy.auc)))
+        said.append(
+            QUICK.format(auc(model.accuracy.auc), " and leaves out the load" * model.has_load)
+        )
     return [
         sentence,
         _scores(evaluation.accuracy),
@@ -119,6 +121,6 @@ def _tally(model: Model) -> Component:
         ]
         for truth, row in counts.iterrows()
     ]
-    header: list[Any] = [html.Th(), *(html.Th(f"Called {state}") for state in states)]
+    header: list[Any] = [html.Td(), *(html.Th(f"Called {state}") for state in states)]
     body = html.Tbody([html.Tr(row) for row in (header, *rows)])
     return html.Div([html.H3("The same samples, counted"), html.Table(body, className="tally")])

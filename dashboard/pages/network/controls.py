@@ -8,7 +8,7 @@ import dash_mantine_components as dmc
 from dash import html
 from dash.development.base_component import Component
 
-from dashboard.components import icon
+from dashboard.components import frame, icon
 
 Parts = list[Component | None]
 SIGNS = {"1": "Activates", "-1": "Inhibits", "0": "Unknown"}
@@ -45,10 +45,8 @@ def choice(
 
 
 def menu(label: str, *items: Component) -> Component:
-    target = html.Button([label, icon("chevron", 13)], className="tool")
-    return dmc.Menu(
-        [dmc.MenuTarget(target), dmc.MenuDropdown(list(items))], position="bottom-start"
-    )
+    target = html.Span([label, icon("chevron", 13)], className="tool")
+    return frame.menu(target, list(items), label, "bottom-start")
 
 
 def heading(title: str, text: Any = None) -> Component:

@@ -37,7 +37,7 @@ VERBS = {
     "unsigned": "acts on",
     "undirected": "interacts with",
 }
-ORIGINS = {"user": "Your edit.", "bundled": "From STRING.", "file": "From a network file."}
+ORIGINS = {"user": "Edited by hand.", "bundled": "From STRING.", "file": "From a network file."}
 WEIGHT = (
     "How many standard deviations the target moves for one of the source, with its module and "
     "other parents held still. The range is a 90% interval."

@@ -19,9 +19,7 @@ from modeling.network.report import REASONS as REPORTED
 from modeling.wording import count
 
 MOST_LISTED = 1000
-READS = (
-    "CSV, TSV, SIF, GraphML, .cyjs, or an export of STRING, OmniPath or TRRUST. Your edits stay."
-)
+READS = "CSV, TSV, SIF, GraphML, .cyjs, or an export of STRING, OmniPath or TRRUST. Edits stay."
 WRITES = "The edges in use. GraphML and JSON open in Cytoscape with weights, modules and scores."
 REASONS = {
     "not measured": "One end was not measured",
@@ -29,7 +27,7 @@ REASONS = {
     "duplicate": "Repeats another edge",
     "would close a cycle": "Would close a loop",
     "too many parents": "Its target already has as many incoming edges as are allowed",
-    "removed by you": "You removed it",
+    "removed by you": "Removed by hand",
 }
 
 
@@ -49,7 +47,7 @@ def tab(scene: Scene) -> Parts:
         *[heading("Import a file", READS), buttons(*uploads), upload_status()] * project.can_edit,
         heading("Export", WRITES),
         buttons(*downloads),
-        heading("What matched the data", f"From {_sources(project)}, before your edits."),
+        heading("What matched the data", f"From {_sources(project)}, before any edits."),
         html.Div(
             [_match(one) for one in matches(project).to_dict("records")], id="network-matches"
         ),
@@ -60,7 +58,7 @@ def summary(project: Project) -> Component:
     """Where the edges came from, and those that the model does not use."""
     network, edits = project.network(), len(project.contents.edits_of(*EDGE_ACTIONS))
     lead = f"From {_sources(project)}" + (
-        f", with {count(edits, 'edit')} of yours." if edits else "."
+        f", with {count(edits, 'edit')} by hand." if edits else "."
     )
     counts = network.set_aside["reason"].value_counts().rename(REASONS)
     reasons = " ".join(f"{reason} ({number:,})." for reason, number in counts.items())

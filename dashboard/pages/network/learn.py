@@ -20,7 +20,7 @@ ABOUT = (
     "Molecules that move together need not act on each other. Nothing changes until you accept."
 )
 MANY, SLOW = 3000, " With this many molecules it takes minutes; you can leave the page."
-STARTS = {"prior": "From this network", "blank": "From your edits only"}
+STARTS = {"prior": "From this network", "blank": "From edits only"}
 
 
 def tab(scene: Scene, drawn: Positions) -> Parts:

@@ -2,6 +2,7 @@
 
 from dash import dcc, html
 
+from dashboard.components.frame import named
 from dashboard.figures.placement import Positions
 from dashboard.pages.network import details, edge_details, files, independence, learn
 from dashboard.pages.network.controls import Parts, button
@@ -14,7 +15,7 @@ def tabs(scene: Scene) -> html.Nav:
         dcc.Link(title, scene.address(tab=tab), className="active" * (tab == scene.tab))
         for tab, title in TABS.items()
     ]
-    return html.Nav(links, className="panel-tabs")
+    return html.Nav(links, className="panel-tabs", **named("Tools"))
 
 
 def panel(scene: Scene, selected: Selection, drawn: Positions) -> Parts:

@@ -10,12 +10,8 @@ from dashboard.pages.species import borrowing, modules, overlap, translation
 from dashboard.workspace import Project
 
 TITLE, LEAD = "Species", "What the hosts have in common, and what one says about another."
-VIEWS = {
-    "": ("Borrowing", borrowing),
-    "modules": ("Modules", modules),
-    "overlap": ("Overlap", overlap),
-    "translate": ("Translate", translation),
-}
+VIEWS = {"": "Borrowing", "modules": "Modules", "overlap": "Overlap", "translate": "Translate"}
+PARTS = {"": borrowing, "modules": modules, "overlap": overlap, "translate": translation}
 NEEDS = "Add a study of another species or cohort, and the model can borrow from it."
 
 
@@ -26,9 +22,8 @@ def layout(project: Project, query: Query) -> Component:
         button = link_button("Go to Data", href(project.id, "data"))
         empty = empty_state("This project has one host", NEEDS, button, "species")
         return page_frame(TITLE, LEAD, empty)
-    view = query["view"] if query.get("view") in VIEWS else ""
-    links = views(project.id, "species", {name: title for name, (title, _) in VIEWS.items()}, view)
-    return page_frame(TITLE, LEAD, *VIEWS[view][1].layout(project, query), actions=links)
+    view, links = views(project.id, "species", VIEWS, query.get("view"))
+    return page_frame(TITLE, LEAD, *PARTS[view].layout(project, query), actions=links)
 
 
 def register(app: Dash) -> None:

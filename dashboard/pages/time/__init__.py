@@ -11,11 +11,8 @@ from dashboard.pages.time import early, subject, usual
 from dashboard.workspace import Project
 
 TITLE, LEAD = "Time", "When the outcomes part, and what comes next."
-VIEWS = {
-    "": ("How early?", early),
-    "courses": ("Usual courses", usual),
-    "subject": ("One subject", subject),
-}
+VIEWS = {"": "How early?", "courses": "Usual courses", "subject": "One subject"}
+PARTS = {"": early, "courses": usual, "subject": subject}
 NEEDS = "It takes a sample sheet with a “time” column, and “Use time” on the Model page."
 
 
@@ -27,14 +24,13 @@ def layout(project: Project, query: Query) -> Component:
         return page_frame(
             TITLE, LEAD, empty_state("This model does not use time", NEEDS, button, "time")
         )
-    view = query["view"] if query.get("view") in VIEWS else ""
-    links = views(project.id, "time", {name: title for name, (title, _) in VIEWS.items()}, view)
-    body = VIEWS[view][1].layout(project, query)
+    view, links = views(project.id, "time", VIEWS, query.get("view"))
+    body = PARTS[view].layout(project, query)
     return page_frame(TITLE, LEAD, chance_warning(project.model()), *body, actions=links)
 
 
 def register(app: Dash) -> None:
-    for _, view in VIEWS.values():
+    for view in PARTS.values():
         view.register(app)
 
 

@@ -35,11 +35,11 @@ def how_early(scores: pd.DataFrame, unit: str, beats_chance: bool) -> str:
         f"{when}, calls on subjects the model had not seen beat chance (at {start}: AUC "
         f"{auc(first['auc'])}, between {auc(first['low'])} and {auc(first['high'])})."
     )
+    if first is rows[0]:
+        text += " That is the first time sampled, so the subjects may have differed from the start."
     good = list(takewhile(lambda row: row["auc"] >= GOOD_AUC, reversed(run)))
     if not good:
         text += f" They do not settle at an AUC of {GOOD_AUC:.2f} or more."
     elif good[-1] is not first:
         text += f" From {moment(good[-1]['time'], unit)} the AUC is {GOOD_AUC:.2f} or more."
-    if first is rows[0]:
-        text += " That is the first time sampled, so the subjects may have differed from the start."
     return text

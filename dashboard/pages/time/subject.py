@@ -16,7 +16,7 @@ from dashboard.components.times import STATE_NOW, exact, time_unit
 from dashboard.components.trust import warning_notes
 from dashboard.components.variable_search import describe, register_variable_search, variable_search
 from dashboard.figures.courses import level_course, state_course
-from dashboard.figures.style import colours
+from dashboard.figures.style import as_text, colours
 from dashboard.figures.words import amount, chance, moment, outcome_name
 from dashboard.pages.page import Query
 from dashboard.pages.time.usual import chosen_level, level_axis
@@ -181,7 +181,7 @@ def _results(model: Model, study: Study, subject: str, until: float, name: str |
 def _likeliest(model: Model, shares: dict[str, float], label: Any) -> Component:
     state = max(shares, key=shares.__getitem__)
     text = f"{chance(shares[state])} {state}"
-    return stat(html.Span(text, style={"color": colours(model.states)[state]}), label)
+    return stat(html.Span(text, style={"color": as_text(colours(model.states)[state])}), label)
 
 
 def _onset(model: Model, course: Course) -> Component:

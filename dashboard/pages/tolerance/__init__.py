@@ -13,26 +13,26 @@ from dashboard.workspace import Project, StepState
 TITLE, LEAD = "Tolerance", "How well hosts stay for the amount of pathogen they carry."
 VIEWS = {"": "Health against load", "outcomes": "Derive outcomes"}
 NEEDS = (
-    "Give the sample sheet a column called “health” (such as weight or a symptom score) and one "
-    "called “load” (such as CFU or viral copies)."
+    "On Data, under Sample sheet, say which column is health (such as weight or a symptom score) "
+    "and which is load (such as CFU or viral copies)."
 )
 
 
 def layout(project: Project, query: Query) -> Component:
     if not project.has_health_and_load():
-        button = link_button("Go to Data", href(project.id, "data"))
+        button = link_button("Go to Data", href(project.id, "data", view="sheet"))
         return page_frame(TITLE, LEAD, empty_state("This needs health and load", NEEDS, button))
-    view = "outcomes" if query.get("view") == "outcomes" else ""
     # One study at a time: each measures health and load on scales of its own.
     names = [name for name in project.studies if project.part(name).has_health_and_load()]
     part = shown_study(project, query.get("study"), names)
+    view, links = views(project.id, "tolerance", VIEWS, query.get("view"), study=part.study_name)
     return page_frame(
         TITLE,
         LEAD,
         study_tabs(part, names, "tolerance", view=view),
-        *(outcomes if view else slopes).layout(part, query),
+        *(outcomes if view else slopes).layout(project, part.study_name, query),
         study_store(part),
-        actions=views(project.id, "tolerance", VIEWS, view, study=part.study_name),
+        actions=links,
     )
 
 

@@ -1,6 +1,7 @@
 """Deriving outcomes: she sees the thresholds and the counts, and then applies them."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import Any
 
 import dash_mantine_components as dmc
@@ -22,9 +23,10 @@ from dashboard.components.number_columns import formatted
 from dashboard.components.read_only import copy_button
 from dashboard.components.studies import STUDY
 from dashboard.components.trust import warning_notes
-from dashboard.figures.style import OUTCOME_COLOURS
+from dashboard.figures.style import OUTCOME_COLOURS, as_text
 from dashboard.figures.tolerance import sorted_subjects
 from dashboard.pages.page import Query
+from dashboard.pages.tolerance.samples import infected_subjects
 from dashboard.session import open_project
 from dashboard.workspace import Project
 from dashboard.workspace.hosts import species_in
@@ -35,18 +37,21 @@ from modeling.wording import examples
 FIELDS = ("higher", "load", "health", "limit", "margin")
 CAVEATS = (
     "Tolerant and sensitive are relative to this study: with no margin, about half fall on each "
-    "side of the line whatever the biology. Uninfected controls would count as resistant. Visits "
-    "before infection (time 0 or earlier, with no load) are not used."
+    "side of the line whatever the biology. Uninfected controls count as resistant unless they "
+    "are named under Data, Preparation. Visits before infection (time 0 or earlier, with no load) "
+    "are not used."
 )
+WHOLE_COURSE = "Outcomes rest on every subject's whole course. Your subset is taken afterwards."
 APPLIED = (
     "Your file is unchanged. Health is no longer evidence. The load helps to define these "
     "outcomes, so giving it on Ask partly gives the answer away."
 )
 
 
-def layout(project: Project, query: Query) -> list[Component | None]:
-    typed = _typed(project.settings.derived) | {k: query[k] for k in FIELDS if k in query}
-    preview, listed, refused = _preview(project, typed)
+def layout(project: Project, name: str | None, query: Query) -> list[Component | None]:
+    part = project.part(name)
+    typed = _typed(part.settings.derived) | {k: query[k] for k in FIELDS if k in query}
+    preview, listed, refused = _preview(project, name, typed)
     apply = dmc.Button("Use these outcomes", id="tolerance-apply", disabled=refused)
     form = card(
         None,
@@ -56,7 +61,7 @@ def layout(project: Project, query: Query) -> list[Component | None]:
     )
     parts = [html.Div(preview, id="tolerance-preview", className="stack"), form]
     return [
-        _applied(project),
+        _applied(part),
         html.Div(parts, className="with-panel"),
         html.Div(listed, id="tolerance-subjects"),
     ]
@@ -75,7 +80,7 @@ def register(app: Dash) -> None:
     def preview(*values: str) -> Any:
         typed = dict(zip(FIELDS, values, strict=False))
         remember(view="outcomes", study=values[-2], **typed)
-        return _preview(open_project(values[-1]).part(values[-2]), typed)
+        return _preview(open_project(values[-1]), values[-2], typed)
 
     @app.callback(
         Input("tolerance-apply", "n_clicks"),
@@ -86,9 +91,9 @@ def register(app: Dash) -> None:
     )
     def apply(_: int, *values: str) -> None:
         if clicked():
-            project = open_project(values[-1]).part(values[-2])
+            project, name = open_project(values[-1]), values[-2]
             rule = _rule(dict(zip(FIELDS, values, strict=False)))
-            project.derive_outcomes(sort_subjects(project.study_as_read(), rule).rule)
+            project.part(name).derive_outcomes(_sorted(project, name, rule).rule)
             redraw()
 
     @app.callback(Input("tolerance-undo", "n_clicks"), STUDY, PROJECT, prevent_initial_call=True)
@@ -173,7 +178,15 @@ def _applied(project: Project) -> Component | None:
     )
 
 
-def _preview(project: Project, typed: dict[str, str]) -> tuple[Any, Any, bool]:
+def _sorted(project: Project, name: str | None, rule: Rule) -> Sorting:
+    """As the project would sort them. Controls are not listed, and do not lower the load limit."""
+    infected = sort_subjects(infected_subjects(project, name), rule)
+    sorting = sort_subjects(project.part(name).study_as_read(), infected.rule)
+    listed = sorting.subjects["subject"].isin(infected.subjects["subject"])
+    return replace(sorting, subjects=sorting.subjects[listed])
+
+
+def _preview(project: Project, name: str | None, typed: dict[str, str]) -> tuple[Any, Any, bool]:
     """The plot with its counts, the list of subjects, and whether there is nothing to apply."""
     if typed["higher"] not in ("better", "worse"):
         text = (
@@ -185,7 +198,8 @@ def _preview(project: Project, typed: dict[str, str]) -> tuple[Any, Any, bool]:
             None,
             True,
         )
-    study = project.study_as_read()
+    part = project.part(name)
+    study = part.study_as_read()
     if len(kinds := species_in(study)) > 1:
         text = (
             f"This study holds {examples(kinds)}, whose health and loads are not on one scale. "
@@ -193,7 +207,7 @@ def _preview(project: Project, typed: dict[str, str]) -> tuple[Any, Any, bool]:
         )
         return html.Div(error_message(text)), None, True
     try:
-        sorting = sort_subjects(study, _rule(typed))
+        sorting = _sorted(project, name, _rule(typed))
     except InputError as error:
         return html.Div(error_message(str(error))), None, True
     plot = card(
@@ -202,15 +216,16 @@ def _preview(project: Project, typed: dict[str, str]) -> tuple[Any, Any, bool]:
         graph("tolerance-thresholds", sorted_subjects(sorting), "derived-outcomes", 340),
         *warning_notes(_cautions(study, sorting)),
         html.P(sorting.sentence, className="small"),
+        html.P(WHOLE_COURSE, className="small") if project.settings.preparation.subset else None,
         html.P(CAVEATS, className="muted small"),
     )
-    return plot, _subjects(sorting), sorting.rule == project.settings.derived
+    return plot, _subjects(sorting), sorting.rule == part.settings.derived
 
 
 def _counts(sorting: Sorting) -> Component:
     outcomes = sorting.subjects["outcome"]
     counts = [
-        stat(html.Span(f"{(outcomes == state).sum():,}", style={"color": colour}), state)
+        stat(html.Span(f"{(outcomes == state).sum():,}", style={"color": as_text(colour)}), state)
         for state, colour in OUTCOME_COLOURS.items()
     ]
     if outcomes.hasnans:

@@ -4,16 +4,17 @@ from typing import Any
 
 import dash_mantine_components as dmc
 import pandas as pd
-from dash import Dash, Input, Output, State, html
+from dash import Dash, Input, Output, State, dcc, html
 from dash.development.base_component import Component
 
-from dashboard.components import card, column, graph, note, table
+from dashboard.components import card, column, empty_state, graph, note, table
 from dashboard.components.navigation import PROJECT, go, href, remember
 from dashboard.components.number_columns import formatted
 from dashboard.components.studies import STUDY
 from dashboard.components.times import time_unit
 from dashboard.figures.tolerance import health_against_load
 from dashboard.pages.page import Query
+from dashboard.pages.tolerance.samples import fitted_samples
 from dashboard.session import open_project
 from dashboard.workspace import Project
 from dashboard.workspace.hosts import of_species, species_in
@@ -34,10 +35,13 @@ CIRCULAR = (
 )
 
 
-def layout(project: Project, query: Query) -> list[Component]:
-    whole = project.study_as_read()
+def layout(project: Project, name: str | None, query: Query) -> list[Component | None]:
+    whole = fitted_samples(project, name)
+    cut = _cut_note(project, len(whole.samples), len(project.part(name).study_as_read().samples))
+    if not has_measures(whole):
+        return [cut, empty_state("Nothing to plot", "None of those samples has health and load.")]
     found = species_in(whole)
-    measured = [name for name in found if len(found) > 1 and has_measures(of_species(whole, name))]
+    measured = [one for one in found if len(found) > 1 and has_measures(of_species(whole, one))]
     species = query["species"] if query.get("species") in measured else next(iter(measured), None)
     study = of_species(whole, species)
     groupings = _groupings(study)
@@ -63,6 +67,7 @@ def layout(project: Project, query: Query) -> list[Component]:
     ]
     plot, lines = _results(study, kind, by, subject)
     return [
+        cut,
         card(
             None,
             dmc.Group(controls, grow=True, preventGrowOverflow=False),
@@ -93,12 +98,19 @@ def register(app: Dash) -> None:
         project_id: str,
     ) -> Any:
         remember(study=name, species=species, points=kind, by=by, subject=subject)
-        study = open_project(project_id).part(name).study_as_read()
+        study = fitted_samples(open_project(project_id), name)
         return _results(of_species(study, species), kind, by, subject)
 
     @app.callback(Input("tolerance-species", "value"), STUDY, PROJECT, prevent_initial_call=True)
     def choose_species(species: str, name: str | None, project_id: str) -> None:
         go(href(project_id, "tolerance", study=name, species=species))
+
+
+def _cut_note(project: Project, kept: int, total: int) -> Component | None:
+    if kept == total:
+        return None
+    link = dcc.Link("subset and controls", href(project.id, "data", view="preparation"))
+    return html.P([f"Using {kept:,} of {count(total, 'sample')}, by your choice of ", link, "."])
 
 
 def _groupings(study: Study) -> list[str]:
