@@ -42,7 +42,8 @@ class Response:
     def total_noise(self) -> np.ndarray:
         """Each molecule's variance when the causes are held fixed."""
         reach = self.wiring.reach
-        return (reach * reach) @ self.noise
+        squares = sparse.csr_array((reach.data**2, reach.indices, reach.indptr), reach.shape)
+        return squares @ self.noise
 
 
 @dataclass(frozen=True, eq=False)

@@ -16,6 +16,8 @@ ROUNDS = 6
 SHAKES = 2  # in each round, times that edges which can be turned for free are turned
 LOOSENED = 0.5  # the share of molecules whose triangles are undone between rounds
 BLOCK = 1000  # molecules whose correlations with all others are held at once
+MANY = 5000  # molecules; past this, most of the time would go on picking candidates
+BUNCH = 24  # molecules that are then ruled out together
 
 Edge = tuple[int, int]  # source, target
 
@@ -98,13 +100,26 @@ def _candidates(graph: Graph, profiles: np.ndarray, residuals: np.ndarray) -> np
     slots = min(max(SLOTS, np.bincount(targets, minlength=1).max()), count - 1)
     everyone, chosen = profiles.T.astype(np.float32), []
     for start in range(0, count, BLOCK):
-        merit = np.abs(residuals[start : start + BLOCK].astype(np.float32) @ everyone)
+        merit = residuals[start : start + BLOCK].astype(np.float32) @ everyone
+        np.abs(merit, out=merit)
         for own, other, bonus in [(sources, targets, 1), (targets, sources, 4)]:
             inside = (start <= own) & (own < start + BLOCK)
             merit[own[inside] - start, other[inside]] += bonus
         np.fill_diagonal(merit[:, start:], -1)
-        chosen.append(np.argpartition(merit, -slots, axis=1)[:, -slots:])
+        chosen.append(largest(merit, slots))
     return np.vstack(chosen)
+
+
+def largest(merit: np.ndarray, count: int) -> np.ndarray:
+    """The columns of each row's largest values, which lie in its bunches of largest maximum."""
+    rows, width = merit.shape
+    bunches = width // BUNCH
+    if width <= max(MANY, (count + 1) * BUNCH):
+        return np.argpartition(merit, -count, axis=1)[:, -count:]
+    best = largest(merit[:, : bunches * BUNCH].reshape(rows, BUNCH, bunches).max(axis=1), count)
+    members = (best[:, :, None] + bunches * np.arange(BUNCH)).reshape(rows, -1)
+    columns = np.hstack([members, np.tile(np.arange(bunches * BUNCH, width), (rows, 1))])
+    return np.take_along_axis(columns, largest(np.take_along_axis(merit, columns, 1), count), 1)
 
 
 class Climb:

@@ -110,6 +110,8 @@ def _rows_are_samples(layout: Layout, names: list[str], sheet: list[str]) -> boo
     if sheet:
         header = layout.cells.header
         share = len(match_ids(header, sheet)) / len(header)
+        if share > len(sheet) / max(len(names), 1):  # too many to be the samples, and slow to try
+            return False
         return not share or len(match_ids(names, sheet)) / len(names) > share
     # MetaboAnalyst heads the corner 'Sample' either way round, and puts the labels first.
     return headed_as_samples(layout.cells, 0) and not about_samples(names[:1])[0]

@@ -77,9 +77,10 @@ def adjustable(study: Study) -> list[str]:
 
 def layer_kinds(study: Study, preparation: Preparation, host: str) -> dict[str, str]:
     """Each layer's transform in one host: as chosen, or else as recognised."""
-    values = study.values[_of_host(study, host)]
+    own = _of_host(study, host)
+    values = study.values if own.all() else study.values[own]
     return {
-        layer: preparation.transform_of(host, layer) or recognise(values[:, at])
+        layer: preparation.transform_of(host, layer) or recognise(values[:, at[0] : at[-1] + 1])
         for layer, at in study.molecules.by_layer.items()
     }
 
@@ -88,7 +89,7 @@ def layer_transforms(study: Study, preparation: Preparation) -> pd.DataFrame:
     """key (for `Preparation.transforms`), host, layer, recognised and kind, where measured."""
     hosts, rows = states_of(study.column("host")), []
     for host in hosts:
-        measured = ~np.isnan(study.values[_of_host(study, host)]).all(axis=0)
+        measured = ~np.isnan(study.values)[_of_host(study, host)].all(axis=0)
         for layer, found in layer_kinds(study, AS_READ, host).items():
             if measured[study.molecules.by_layer[layer]].any():
                 key = f"{host}:{layer}" if len(hosts) > 1 else layer

@@ -38,6 +38,10 @@ def match_ids(table_ids: Iterable[str], sheet_ids: Iterable[str]) -> dict[str, s
 
 def samples_in_rows(name: str, rows: list[str], columns: list[str], sheet: list[str]) -> bool:
     """Whether the sheet's samples are a table's rows, rather than its columns."""
+    for answer, ids, others in ((True, rows, columns), (False, columns, rows)):
+        # The others could not do as well however they were respelt, which is slow for many.
+        if len(set(sheet).intersection(ids)) * len(others) > len(sheet) * len(ids):
+            return answer
     in_rows, in_columns = (len(match_ids(ids, sheet)) / len(ids) for ids in (rows, columns))
     if not in_rows and not in_columns:
         raise InputError(

@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given
 
 from modeling import InputError, learn_network
-from modeling.learning.structure import Graph, Prior, search
+from modeling.learning.structure import MANY, Graph, Prior, largest, search
 from modeling.network.edges import edge_table
 from modeling.simulation.planted import plant, random_edges, simulate
 from tests.brute_force import SEEDED, seeds
@@ -108,3 +108,10 @@ def test_indirect_paths_are_found_as_networkx_finds_them(seed):
     for start, end in (pair for pair in np.ndindex(12, 12) if pair[0] != pair[1]):
         indirect = nx.restricted_view(dag, [], [(start, end)])
         assert graph.leads(start, end) == nx.has_path(indirect, start, end)
+
+
+@pytest.mark.parametrize("width", [40, MANY + 1, 6000, 7013])
+def test_the_largest_of_many_are_those_that_a_sort_finds(width):
+    merit = np.random.default_rng(width).random((20, width))
+    merit[0, -1] = 2
+    assert (np.sort(largest(merit, 14)) == np.sort(np.argsort(merit)[:, -14:])).all()
