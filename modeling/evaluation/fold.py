@@ -57,7 +57,7 @@ class Fold:
         return training
 
     def learn(
-        self, training: Training, starts: Sequence[Start] = (), thorough: bool = False
+        self, training: Training, starts: Sequence[Start | None] = (), thorough: bool = False
     ) -> Learned:
         """Unless `thorough`, small sets of molecules are calibrated only if samples have gaps."""
         quick = not (thorough or np.isnan(training.values).any())

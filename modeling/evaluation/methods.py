@@ -12,8 +12,9 @@ from sklearn.random_projection import GaussianRandomProjection
 from modeling.evaluation.baselines import FOREST, LASSO, RIDGE, Baseline
 from modeling.evaluation.fold import Fold
 from modeling.evaluation.result import PRODUCT, RIVAL, VARIANT
-from modeling.inference.discrete import HOST
+from modeling.inference.discrete import HOST, OUTCOME
 from modeling.learning.engine import STRUCTURES, Settings
+from modeling.learning.markers import has_lone_markers
 from modeling.learning.pipeline import Learned, calibrate_hosts
 from modeling.learning.training import Training
 from modeling.learning.trials import Choice, Trial
@@ -57,7 +58,7 @@ def methods_for(
     if structure.modules and len(training.hosts) == 1:
         variants["no_signatures"] = "Without the two signatures", _without_signatures
     if sheet.has_time:
-        variants["no_time"] = "Without time", partial(_with, static=True)
+        variants["no_time"] = "Without time", _without_time
     elif could_follow and structure.modules:
         variants["with_time"] = "With time", partial(_with, static=False)
     for name, label in STRUCTURE_NAMES.items():
@@ -79,6 +80,17 @@ def _product(fold: Fold) -> np.ndarray:
 
 def _with(fold: Fold, **settings: object) -> np.ndarray:
     return fold.but(**settings).calls()
+
+
+def _without_time(fold: Fold) -> np.ndarray:
+    """Clustering sees no times, so the product's serves wherever its inner folds are the same."""
+    static, timed = fold.but(static=True), fold.product
+    training = static.training()
+    outcomes = training.sheet.codes[OUTCOME], timed.training.sheet.codes[OUTCOME]
+    if len(training.hosts) > 1 or not np.array_equal(*outcomes):
+        return static.calls(static.learn(training))
+    starts = [None if has_lone_markers(start.clusters) else start for start in timed.starts]
+    return static.calls(static.learn(training, starts))
 
 
 def _without_edges(fold: Fold) -> np.ndarray:

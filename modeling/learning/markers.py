@@ -38,3 +38,7 @@ def with_lone_markers(training: Training, clusters: Clusters) -> Clusters:
     alive = np.isin(np.arange(len(activities)), assignment)
     renumbered = np.append(np.cumsum(alive) - 1, -1)[assignment]
     return replace(clusters, assignment=renumbered, strength=strength, activities=activities[alive])
+
+
+def has_lone_markers(clusters: Clusters) -> bool:
+    return bool((clusters.strength == 1).any())

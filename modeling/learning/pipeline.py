@@ -55,13 +55,13 @@ def learn(
     settings: Settings,
     progress: Progress,
     executor: Executor | None,
-    starts: Sequence[Start] = (),
+    starts: Sequence[Start | None] = (),
 ) -> Learned:
     """`starts` are those of an earlier fit of the same samples with the same seed."""
     sheet = training.sheet
     check_outcomes(sheet)
     folds = _folds(sheet, settings.seed)
-    begin: Sequence[Start | None] = starts or [None] * (1 + len(folds))
+    begin = starts or [None] * (1 + len(folds))
     tasks: list[Task] = [partial(fit_uncalibrated, training, edges, settings, ROUNDS, begin[0])]
     tasks += [
         partial(_try_fold, training, edges, settings, held, start)
