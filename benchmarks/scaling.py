@@ -17,6 +17,7 @@ import modeling
 from dashboard.report import Findings, render
 from modeling.simulation.planted import plant
 from modeling.study import write_study
+from modeling.workers import process_pool
 
 SIZES = {  # molecules, samples
     "tiny": (30, 16),
@@ -38,6 +39,11 @@ COMMANDS = (
     "panel study",
     "evaluate study",
 )
+
+
+def write_simulated(folder: Path, molecules: int, samples: int) -> None:
+    truth = plant(molecules, modules=min(25, molecules // 10), edges=molecules, seed=5)
+    write_study(modeling.simulate(truth, samples, 5).study, folder / "study")
 
 
 def in_python(folder: Path) -> dict[str, float]:
@@ -62,7 +68,7 @@ def in_python(folder: Path) -> dict[str, float]:
 
 
 def on_command_line(folder: Path, command: str) -> dict[str, float]:
-    """The memory is that of the largest process."""
+    """The memory is that of the largest process, and never less than this one's imports."""
     program = [sys.executable, "-c", "from dashboard.cli import main; main()", *command.split()]
     start, quiet = time.perf_counter(), subprocess.DEVNULL
     process = subprocess.Popen(program, cwd=folder, stdout=quiet, stderr=quiet)
@@ -76,14 +82,14 @@ def on_command_line(folder: Path, command: str) -> dict[str, float]:
 def main(wanted: list[str]) -> None:
     table: dict[str, dict[str, float]] = {}
     for size, (molecules, samples) in SIZES.items():
-        truth = plant(molecules, modules=min(25, molecules // 10), edges=molecules, seed=5)
-        with TemporaryDirectory() as name:
-            write_study(modeling.simulate(truth, samples, 5).study, Path(name) / "study")
+        # A command's peak memory starts from this process's, so large work is done in another.
+        with TemporaryDirectory() as name, process_pool() as pool:
+            pool.submit(write_simulated, Path(name), molecules, samples).result()
             own = table[size] = {}
             for command in COMMANDS:
                 if not wanted or command.split()[0] in ("fit", *wanted):
                     own |= on_command_line(Path(name), command)
-            own |= in_python(Path(name))
+            own |= pool.submit(in_python, Path(name)).result()
     measured = pd.DataFrame(table)
     worst = measured.iloc[:, -2:].max(axis=1) / measured["usual"]
     print(measured.assign(worst_ratio=worst).round(2).to_csv(index_label="feature"))
