@@ -6,6 +6,7 @@ from dash import html
 from dash.development.base_component import Component
 
 from dashboard.components import link_button
+from dashboard.components.frame import named
 from dashboard.components.navigation import href
 from dashboard.components.question import Question
 from dashboard.components.times import comparable_times
@@ -59,13 +60,13 @@ def tour_bar(project: Project, slug: str, query: Query) -> Component | None:
 
 def _bar(title: str, text: str, buttons: list[Component]) -> Component:
     words = html.Div([html.Strong(title), html.P(text)], id="tour-words")
-    label: dict[str, Any] = {"aria-label": "Tour"}
-    return html.Section([words, html.Div(buttons, className="actions")], className="tour", **label)
+    parts = [words, html.Div(buttons, className="actions")]
+    return html.Section(parts, className="tour", **named("Tour"))
 
 
 def _button(label: str, address: str, main: bool = False, disabled: bool = False) -> Component:
     """The main one takes the focus, so that Enter alone walks the tour."""
-    props: dict[str, Any] = {"data-tour": address} | {"aria-describedby": "tour-words"}
+    props: dict[str, Any] = {"data-tour": address, "aria-describedby": "tour-words"}
     look = "link-button" + " primary" * main
     return html.Button(label, className=look, autoFocus=main, disabled=disabled, **props)
 

@@ -21,7 +21,7 @@ DEMO = {
 
 def faults(page, last):
     expect(page.locator(last).first).to_be_visible()
-    page.wait_for_function("document.getAnimations().every(one => one.playState !== 'running')")
+    page.add_style_tag(content="* { transition: none !important }")  # no colours caught mid-fade
     found = Axe().run(page).response["violations"]
     return [(page.url, rule["id"], node["html"]) for rule in found for node in rule["nodes"]]
 
@@ -31,6 +31,8 @@ def test_axe_finds_nothing(page):
     found = faults(page, "text=Take the tour")
     page.get_by_role("button", name="New project").click()
     found += faults(page, "#projects-name")
+    page.goto("/p/simulated/model")  # both demos may still have to be fitted, one after the other
+    expect(page.locator(".verdict")).to_be_visible(timeout=300_000)
     for address, last in DEMO.items():
         page.goto(f"/p/simulated/{address}")
         found += faults(page, last)
