@@ -10,7 +10,7 @@ DEMO = {
     "data?view=preparation": "#data-fitted",
     "tolerance": "#tolerance-table .ag-row",
     "network": ".network-canvas canvas",
-    "ask?e.IL6=high": "#ask-bars .main-svg",
+    "ask?e.transcriptome:IL6=high": "#ask-bars .main-svg",
     "key-molecules": "#key-table .ag-row",
     "pathways": "#pathways-table .ag-row",
     "knockouts": "#knockouts-screen .ag-row",
