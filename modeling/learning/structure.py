@@ -169,12 +169,13 @@ class Climb:
 
     def to_top(self) -> None:
         """Make every improving move that does not touch the same molecule as a better one."""
-        blocked = self.locked.copy()
+        blocked, unturnable = self.locked.copy(), self.locked | ~self.can_turn
         while True:
-            gains = np.where(blocked, -np.inf, self._gains())
+            gains = self._gains()
             turns = np.where(
-                self.active & self.can_turn, gains + gains.ravel()[self.opposite], -np.inf
+                self.active & ~unturnable, gains + gains.ravel()[self.opposite], -np.inf
             )
+            gains = np.where(blocked, -np.inf, gains)
             options = np.maximum(gains, turns)
             slot, best = options.argmax(axis=1), options.max(axis=1)
             targets = np.flatnonzero(best > 1e-6)
@@ -195,7 +196,7 @@ class Climb:
                     touched.update((source, target))
                     changed += edges
                 elif turn:
-                    blocked.ravel()[self.opposite[target, place]] = True
+                    unturnable[target, place] = True
                 else:
                     blocked[target, place] = True
             self._toggle(changed)

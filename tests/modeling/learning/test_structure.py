@@ -4,7 +4,7 @@ import networkx as nx
 import numpy as np
 import pandas as pd
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 
 from modeling import InputError, learn_network
 from modeling.learning.structure import MANY, Graph, Prior, largest, search
@@ -35,6 +35,7 @@ def score(values, edges):
 
 @SEEDED
 @given(seed=seeds)
+@example(seed=168)  # an edge worth turning, whose reverse was refused as an addition
 def test_no_single_move_improves_what_the_search_finds(seed):
     values = random_study(6, 60, seed).values
     found = set(search(values, np.ones(60), Prior(), np.random.default_rng(seed)))
