@@ -16,14 +16,16 @@ from modeling.learning.training import Training
 # Penalties, as shares of an independent subject's squared distance from the average.
 BROAD, FOCUSED = 0.15, 0.3
 MOST_COMPONENTS = 100
+FEWEST_IF_BORROWING = 20  # subjects; the votes of fewer would only blur what other hosts lend
 
 
 def fit_signatures(training: Training) -> Signatures | None:
-    """The target host's, from its own samples; None if those show only one outcome."""
+    """The target host's, from its own samples; None if those are too few."""
     whole = training.sheet
     own = whole.labelled & (whole.codes[HOST] == whole.target)
     rows = np.flatnonzero(own & ~(np.isnan(whole.times) & whole.has_time))
-    if len(np.unique(whole.codes[OUTCOME][rows])) < 2:
+    drowned = len(training.hosts) > 1 and len(np.unique(whole.subjects[rows])) < FEWEST_IF_BORROWING
+    if drowned or len(np.unique(whole.codes[OUTCOME][rows])) < 2:
         return None
     sheet, values = whole.select(rows), np.nan_to_num(training.scaled[rows])
     times, weights = np.nan_to_num(sheet.times), sheet.subject_weights

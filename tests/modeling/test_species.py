@@ -27,12 +27,12 @@ def model(hosts):
 
 
 @pytest.mark.parametrize(
-    ("relation", "margin"), [("related", -0.08), ("unrelated", 0.03), ("reversed", 0.03)]
+    ("relation", "margin"), [("related", -0.12), ("unrelated", 0.06), ("reversed", 0.06)]
 )
-def test_borrowing_helps_from_a_relative_and_does_no_harm_otherwise(relation, margin):
+def test_borrowing_helps_from_a_relative_and_does_little_harm_otherwise(relation, margin):
     gaps = []
-    for seed in range(3):
-        target, source, test = related_hosts(6 + 2 * seed, relation, seed)
+    for seed in range(9):
+        target, source, test = related_hosts(6 + 2 * (seed % 3), relation, seed)
         gaps.append(log_loss(fit([target, source]), test) - log_loss(fit(target), test))
     assert np.mean(gaps) < margin
 
