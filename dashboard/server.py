@@ -1,5 +1,6 @@
 """Serving the dashboard with waitress."""
 
+import gc
 import logging
 import re
 import secrets
@@ -71,6 +72,7 @@ def serve(
             threading.Thread(target=webbrowser.open, args=[link], daemon=True).start()
         if threading.current_thread() is threading.main_thread():
             signal.signal(signal.SIGTERM, lambda *_: sys.exit())
+        gc.freeze()  # or every full collection would walk all the libraries, and stall requests
         server.run()
 
 

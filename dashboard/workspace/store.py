@@ -17,6 +17,7 @@ import unicodedata
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
+from threading import Lock
 
 from platformdirs import user_data_path
 
@@ -37,6 +38,8 @@ class Store:
     """Storage alone: `Workspace` decides who may use it."""
 
     def __init__(self, home: Path | str | None) -> None:
+        self._reader: sqlite3.Connection | None = None  # open while the home is claimed
+        self._reading = Lock()
         self.home = home_folder(home)
         self._swept = time.time()
         try:
@@ -100,10 +103,20 @@ class Store:
             disk.mind_reserve(self.home / "reserve")
             held.callback(disk.top_up_reserve, self.home / "reserve")  # for the next start
             # While one connection is open SQLite keeps its working files, so reads need no space.
-            held.enter_context(self.connect()).execute("PRAGMA user_version").fetchall()
+            self._reader = held.enter_context(self.connect())
+            held.callback(self._stop_reading)
+            self._reader.execute("PRAGMA user_version").fetchall()
             return held.pop_all()
 
+    def _stop_reading(self) -> None:
+        with self._reading:
+            self._reader = None
+
     def run(self, sql: str, *values: object) -> list[sqlite3.Row]:
+        if sql.startswith("SELECT"):  # every request asks a few, and connecting costs far more
+            with self._reading, disk.plain_errors():
+                if self._reader:
+                    return self._reader.execute(sql, values).fetchall()
         with suppress(disk.DiskError), self.connect() as db:
             return db.execute(sql, values).fetchall()
         with self.connect() as db:  # with the reserve's space, and the log's used over again

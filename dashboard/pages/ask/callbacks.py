@@ -10,6 +10,7 @@ from dashboard.components.gestures import gestures
 from dashboard.components.hosts import UNKNOWN
 from dashboard.components.navigation import PROJECT, go, href
 from dashboard.components.question import Question
+from dashboard.components.turns import in_turn
 from dashboard.components.variable_search import register_variable_search
 from dashboard.pages.ask import new_samples, panels, visits
 from dashboard.pages.ask.evidence import control, name_of, rows
@@ -103,6 +104,7 @@ def _register_answers(app: Dash) -> None:
         PROJECT,
         prevent_initial_call=True,
     )
+    @in_turn()
     def answer(sent: dict[str, Any], project_id: str) -> Any:
         try:
             model, evidence, answer = _read(sent, project_id)
@@ -120,6 +122,7 @@ def _register_answers(app: Dash) -> None:
         PROJECT,
         prevent_initial_call=True,
     )
+    @in_turn()
     def explain(sent: dict[str, Any] | None, target: str | None, project_id: str) -> Any:
         if not sent:
             raise PreventUpdate
