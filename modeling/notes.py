@@ -30,9 +30,9 @@ def describe_fit(
     source = "The network" if study.network is not None else "The bundled STRING interactions"
     if len(dag.edges) or len(dag.set_aside):
         reasons = [
-            f"{n:,} {reason}" for reason, n in dag.set_aside["reason"].value_counts().items()
+            f"{n:,} ({reason})" for reason, n in dag.set_aside["reason"].value_counts().items()
         ]
-        aside = f" Set aside: {', '.join(reasons)}." if reasons else ""
+        aside = f" Edges set aside: {', '.join(reasons)}." if reasons else ""
         notes.append(f"{source} gave {count(len(dag.edges), 'edge')}.{aside}")
     else:
         notes.append("The model has no edges between molecules.")

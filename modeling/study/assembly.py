@@ -50,7 +50,7 @@ def assemble(
         samples["outcome"], labels = name_states(outcomes, tolerant)
         notes.append(_describe_outcomes(samples["outcome"], labels))
     if others := [column for column in samples if column not in [*STANDARD_COLUMNS, outcome]]:
-        notes.append(f"Sample sheet columns kept for display only: {examples(others, 8)}.")
+        notes.append(f"Sample sheet columns not used unless chosen: {examples(others, 8)}.")
     hosts = samples["host"].dropna().unique().tolist() if "host" in samples else []
     layers, aliases, layer_notes = _make_layers(tables, samples.index.tolist(), annotations, hosts)
     notes += layer_notes

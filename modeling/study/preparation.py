@@ -121,7 +121,7 @@ def describe_preparation(study: Study, preparation: Preparation) -> list[str]:
     notes = []
     if preparation.subset:
         fitted = count(len(study.samples), "sample")
-        notes.append(f"Fitted on a subset of {fitted}: {_in_words(preparation.subset, 'and')}.")
+        notes.append(f"Only a subset of {fitted} is used: {_in_words(preparation.subset, 'and')}.")
     if preparation.controls:
         uses = ("left out", "the baseline", f"a state of their own, '{CONTROL}'")
         use = uses[CONTROL_USES.index(preparation.controls_as)]

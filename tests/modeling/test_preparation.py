@@ -85,7 +85,7 @@ def test_a_subset_is_fitted_as_if_it_were_the_study():
     model = fit(study, preparation=Preparation(subset={"tissue": ("lung",)}))
     alone = fit(study.select(np.arange(0, 80, 2)))
     assert tolerant(model, study) == pytest.approx(tolerant(alone, study))
-    assert "Fitted on a subset of 40 samples: tissue is lung." in model.notes
+    assert "Only a subset of 40 samples is used: tissue is lung." in model.notes
 
 
 def with_controls(study):

@@ -24,7 +24,7 @@ def test_known_outcomes_in_any_case_and_others_under_their_own_names():
     states = study.samples["outcome"].fillna("blank").tolist()
     assert states == ["tolerant", "sensitive", *["Very ill"] * 3, "blank"]
     assert study.labels == {}
-    assert "Sample sheet columns kept for display only: Fate." in study.notes
+    assert "Sample sheet columns not used unless chosen: Fate." in study.notes
 
 
 @pytest.mark.parametrize(
