@@ -3,7 +3,6 @@
 from collections import Counter
 from dataclasses import dataclass
 
-import networkx as nx
 import numpy as np
 import pandas as pd
 from scipy.sparse import coo_array
@@ -59,17 +58,6 @@ def make_dag(edges: pd.DataFrame | None, molecules: Molecules, max_parents: int 
         set_aside=pd.concat([judged[~kept], unmeasured], ignore_index=True)[[*COLUMNS, "reason"]],
         mismatch=mismatch_message(given, molecules) if len(given) and judged.empty else None,
     )
-
-
-def closes_cycle(dag_edges: pd.DataFrame, source_id: str, target_id: str) -> list[str] | None:
-    """The shortest loop that a new edge would close, as [source, target, ..., source], or None."""
-    same_visit = dag_edges[dag_edges["lag"] == 0]
-    graph = nx.DiGraph(same_visit[["source", "target"]].to_numpy().tolist())
-    graph.add_nodes_from([source_id, target_id])
-    try:
-        return [source_id, *nx.shortest_path(graph, target_id, source_id)]
-    except nx.NetworkXNoPath:
-        return None
 
 
 def _judge(edges: pd.DataFrame, ids: pd.Index, max_parents: int) -> pd.DataFrame:

@@ -1,12 +1,10 @@
-from itertools import pairwise
-
 import networkx as nx
 import numpy as np
 import pandas as pd
 import pytest
 
 from modeling.molecules import Molecules
-from modeling.network.acyclic import closes_cycle, make_dag
+from modeling.network.acyclic import make_dag
 from modeling.network.edges import edge_table
 
 
@@ -110,14 +108,6 @@ def test_no_network_is_no_mismatch():
     assert (len(dag.edges), len(dag.set_aside), dag.mismatch) == (0, 0, None)
 
 
-def test_closes_cycle_gives_the_loop():
-    edges = dag_of(edge("AB"), edge("BC"), edge("CD", lag=1)).edges
-    assert closes_cycle(edges, "rna:C", "rna:A") == ["rna:C", "rna:A", "rna:B", "rna:C"]
-    assert closes_cycle(edges, "rna:E", "rna:E") == ["rna:E", "rna:E"]
-    assert closes_cycle(edges, "rna:A", "rna:C") is None
-    assert closes_cycle(edges, "rna:D", "rna:A") is None
-
-
 @pytest.mark.parametrize("seed", range(12))
 def test_the_rule_holds_on_random_tangles(seed):
     rng, size = np.random.default_rng(seed), 90
@@ -141,8 +131,7 @@ def test_the_rule_holds_on_random_tangles(seed):
     assert dag.edges.query("origin != 'user'").value_counts(["target", "lag"]).max() <= 3
     assert set(pairs(dag.edges.query("directed"))) <= set(pairs(given.query("directed")))
     for source, target in pairs(dag.set_aside.query("reason == 'would close a cycle'")):
-        loop = closes_cycle(dag.edges, f"rna:{source}", f"rna:{target}")
-        assert all(graph.has_edge(a[-1], b[-1]) for a, b in pairwise(loop[1:]))
+        assert nx.has_path(graph, target, source)
 
     shuffled = make_dag(given.sample(frac=1, random_state=seed), genes(names), max_parents=3)
     pd.testing.assert_frame_equal(shuffled.edges, dag.edges)
