@@ -6,8 +6,6 @@ from pathlib import Path
 import modeling
 from dashboard.workspace.contents import Contents
 from dashboard.workspace.fit_request import fit_request
-from dashboard.workspace.project import Project
-from modeling.evaluation.result import Evaluation
 from modeling.progress import Progress
 
 
@@ -20,8 +18,3 @@ def run(
     )
     evaluation.save(path := scratch / "evaluation.npz")
     return path
-
-
-def current(project: Project) -> Evaluation | None:
-    """The evaluation of today's data and settings, if there is one."""
-    return project.evaluation()
